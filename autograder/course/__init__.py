@@ -1,0 +1,1 @@
+"""The course on disk: assignments, stubs and data sets."""
