@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from autograder.course.policy import Policy
 from autograder.course.text import decode
 from autograder.model import CourseError
 
@@ -46,6 +47,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     imports: tuple[str, ...] = ()
     datasets: tuple[str, ...] = ()
     limits: Limits = Limits()
+    policy: Policy = Policy()
 
     def limits_of(self, question: str) -> Limits:
         own = self.questions[question].limits
