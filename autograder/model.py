@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -162,3 +163,57 @@ def _redact(outcome: Outcome) -> Outcome:
     if failure and (outcome.hidden or failure.kind == "course"):
         failure = Failure(failure.kind, HIDDEN_REASONS[failure.kind])
     return replace(outcome, check="hidden" if outcome.hidden else outcome.check, failure=failure)
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    """A person, by whatever the download and the roster say of them. Ids are text."""
+
+    name: str = ""
+    # The institution's number: Canvas's SIS User ID, Brightspace's OrgDefinedId.
+    sid: str = ""
+    login: str = ""
+    email: str = ""
+    # Canvas's ID, Moodle's participant number, or the number on a Brightspace folder.
+    lms_id: str = ""
+
+
+class Packed(Struct, frozen=True, array_like=True):
+    """Where a file lies in a zip, so that reading it needs no look at the zip's directory."""
+
+    offset: int
+    packed_size: int
+    size: int
+    crc: int
+    method: int
+    encrypted: bool = False
+    link: bool = False
+
+
+class Upload(Struct, frozen=True, array_like=True):
+    """A file or folder that was handed in. `name` is its POSIX path within the submission."""
+
+    name: str
+    # The file or folder on disk, or the zip that it is `packed` in.
+    path: str
+    packed: Packed | None = None
+
+
+class Submission(Struct, frozen=True, omit_defaults=True):
+    """What one student or group handed in. It says where the files are, and holds none."""
+
+    # Unique in its class, and the same in every download. Any text: not safe as a path.
+    id: str
+    name: str = ""
+    # One student, or each member of a group.
+    students: tuple[Student, ...] = ()
+    uploads: tuple[Upload, ...] = ()
+    # Naive where the LMS gives no time zone, and None where it gives no time.
+    submitted: datetime | None = None
+    # The LMS's own verdict, where it gives that and no time. Both None: unknown.
+    late: bool | None = None
+    # Why there is nothing to grade, if that is known before any file is read.
+    problem: str = ""
+    # Nothing was handed in. `problem` says so too.
+    missing: bool = False
+    # For staff: they can name other students.
+    notes: tuple[str, ...] = ()
