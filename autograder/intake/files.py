@@ -15,7 +15,7 @@ import struct
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -27,39 +27,23 @@ MAX_BYTES = 120 * MB
 MAX_FILES = 2_000
 MAX_ZIP_DEPTH = 4
 MAX_FOLDER_DEPTH = 40
+MAX_PATH = 1_000
 # What zips may hold, junk included: a virtual environment has tens of thousands of files.
 MAX_ZIP_BYTES = 1024 * MB
 MAX_ZIP_ENTRIES = 100_000
-MAX_DIRECTORY_BYTES = 20 * MB
+MAX_DIRECTORY_BYTES = 16 * MB
 
-JUNK = frozenset(
-    [
-        "__macosx",
-        ".ds_store",
-        "thumbs.db",
-        "desktop.ini",
-        ".ipynb_checkpoints",
-        ".virtual_documents",
-        ".git",
-        ".hg",
-        ".svn",
-        "__pycache__",
-        ".pytest_cache",
-        ".mypy_cache",
-        ".ruff_cache",
-        ".hypothesis",
-        ".idea",
-        ".vscode",
-        ".history",
-        ".trash",
-        ".venv",
-        ".tox",
-        "site-packages",
-        "node_modules",
-    ]
+JUNK = re.compile(
+    r"__macosx|\.ds_store|thumbs\.db|desktop\.ini|\.trash|(?:\._|~\$|\.#|\.~lock\.).*"
+    r"|\.git|\.hg|\.svn|\.idea|\.vscode|\.history|\.ipynb_checkpoints|\.virtual_documents"
+    r"|__pycache__|\.\w+_cache|\.hypothesis|\.venv|\.tox|site-packages|node_modules",
+    re.I,
 )
 # A folder that holds one of these is an environment, whatever it is called.
-ENVIRONMENT = frozenset({"pyvenv.cfg", "conda-meta"})
+ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
+# `python -m venv .` puts an environment around the answer. Then only these are left out.
+ENVIRONMENT_PARTS = ENVIRONMENT | {"bin", "etc", "include", "lib", "lib64", "share"}
+ENVIRONMENT_PARTS |= {"Include", "Lib", "Library", "Scripts"}
 RUNTIME = ("autograder", "__main__.py")
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError)
 
@@ -68,12 +52,16 @@ def read_files(submission: Submission) -> dict[str, bytes]:
     """A submission's files by relative POSIX path. Those of `a.zip` stand under `a.zip/`."""
     if submission.problem:
         raise Ungradable(submission.problem)
-    return _Reader().read(submission.uploads)
+    return read_uploads(submission.uploads)
 
 
 def read_folder(path: Path) -> dict[str, bytes]:
     """The same for a student's own folder."""
-    return _Reader().read([Upload("", str(path))])
+    return read_uploads([Upload("", str(path))])
+
+
+def read_uploads(uploads: Sequence[Upload]) -> dict[str, bytes]:
+    return _Reader().read(uploads)
 
 
 def digest(files: dict[str, bytes]) -> str:
@@ -86,7 +74,12 @@ def digest(files: dict[str, bytes]) -> str:
 
 
 def is_junk(name: str) -> bool:
-    return name.lower() in JUNK or name.startswith(("._", "~$", ".#", ".~lock."))
+    return bool(JUNK.fullmatch(name))
+
+
+def is_code(name: str) -> bool:
+    """Whether it is named like Python or a notebook, as saved by an editor or by a browser."""
+    return name.lower().endswith((".py", ".ipynb", ".py.txt", ".ipynb.txt", ".ipynb.json"))
 
 
 def is_zip(name: str) -> bool:
@@ -111,35 +104,32 @@ def escapes(name: str) -> bool:
     return name.startswith("/") or ".." in name.split("/") or bool(re.match("[A-Za-z]:/", name))
 
 
-def without_junk(entries: list[Upload]) -> list[Upload]:
-    """The files among a zip's entries that a student may have written."""
-    tools = set()
+def without_junk(entries: Sequence[Upload]) -> list[Upload]:
+    """The files among a zip's entries that a student may have written, and any that escape it."""
+    tools, environments, with_code = set(), set(), set()
     for entry in entries:
-        parts = tuple(entry.name.split("/", MAX_FOLDER_DEPTH))
+        parts = _parts(entry.name)
         if parts[-2:] == RUNTIME:
             tools.add(parts[:-1])
-        tools.update(parts[:i] for i, part in enumerate(parts) if part in ENVIRONMENT)
-    answers = {tuple(e.name.split("/")[:-1]) for e in entries if _is_code(e.name)} if tools else ()
-    # `python -m venv .` makes an environment of the very folder that holds the answer.
-    for folder in [folder for folder in tools if folder in answers and folder[-1:] != RUNTIME[:1]]:
-        tools.remove(folder)
-        tools.update((*folder, name) for name in ENVIRONMENT_PARTS)
+        elif not ENVIRONMENT.isdisjoint(parts):
+            environments.add(parts[: [part in ENVIRONMENT for part in parts].index(True)])
+        elif len(parts) < MAX_FOLDER_DEPTH and is_code(entry.name):
+            with_code.add(hash(parts[:-1]))  # The names themselves could fill memory.
+    for folder in environments:
+        shared = hash(folder) in with_code
+        tools.update([(*folder, name) for name in ENVIRONMENT_PARTS] if shared else [folder])
+    depths = {len(tool) for tool in tools}
 
     def wanted(name: str) -> bool:
-        parts = tuple(name.split("/", MAX_FOLDER_DEPTH))
-        inside_tool = tools and any(parts[:end] in tools for end in range(len(parts) + 1))
+        parts = _parts(name)
+        inside_tool = any(parts[:depth] in tools for depth in depths)
         return bool(parts[-1]) and not inside_tool and not any(map(is_junk, parts))
 
-    return [entry for entry in entries if wanted(entry.name)]
+    return [entry for entry in entries if wanted(entry.name) or escapes(entry.name)]
 
 
-ENVIRONMENT_PARTS = ENVIRONMENT | set(
-    ["bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"]
-)
-
-
-def _is_code(name: str) -> bool:
-    return name.lower().endswith((".py", ".ipynb")) and not name.endswith("cwp.py")
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(name.split("/", MAX_FOLDER_DEPTH))
 
 
 def _entry_name(info: zipfile.ZipInfo) -> str:
@@ -191,13 +181,14 @@ def _unpack(archive: IO[bytes], packed: Packed) -> Iterator[bytes]:
 class _Directory:
     """A zip as `zipfile` may see it: a directory too large to hold in memory is refused."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self.file, self.seek, self.tell = file, file.seek, file.tell
+    def __init__(self, file: IO[bytes], reader: _Reader) -> None:
+        self.file, self.seek, self.tell, self.reader = file, file.seek, file.tell, reader
 
     def read(self, size: int = -1, /) -> bytes:
-        data = self.file.read(size) if size <= MAX_DIRECTORY_BYTES else None
-        if data is None or data.count(b"PK\x01\x02") > MAX_ZIP_ENTRIES:
-            raise Ungradable(f"A zip lists too many files: the limit is {MAX_ZIP_ENTRIES:,}.")
+        self.reader.count_listing(max(size, 0), 0)
+        data = self.file.read(size)
+        # Only the search for the directory's end reads with no size.
+        self.reader.count_listing(0, data.count(b"PK\x01\x02") if size > 0 else 0)
         return data
 
 
@@ -206,10 +197,9 @@ class _Reader:
 
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
-        self.count = self.size = self.zip_size = self.zip_entries = 0
+        self.count = self.size = self.zip_size = self.listed = self.listed_bytes = 0
 
-    def read(self, uploads: Iterable[Upload]) -> dict[str, bytes]:
-        uploads = list(uploads)
+    def read(self, uploads: Sequence[Upload]) -> dict[str, bytes]:
         try:
             for upload in uploads:
                 if upload.packed is None:
@@ -239,10 +229,10 @@ class _Reader:
 
     def from_folder(self, name: str, path: str) -> None:
         children = set(os.listdir(path))
-        if os.path.basename(path) == RUNTIME[0] and RUNTIME[1] in children:
+        if name and os.path.basename(path) == RUNTIME[0] and RUNTIME[1] in children:
             return
         if children & ENVIRONMENT:
-            children = children - ENVIRONMENT_PARTS if any(map(_is_code, children)) else set()
+            children = children - ENVIRONMENT_PARTS if any(map(is_code, children)) else set()
         self.admit(name)
         for child in sorted(children):
             if not is_junk(child):
@@ -252,19 +242,15 @@ class _Reader:
         if depth > MAX_ZIP_DEPTH:
             raise Ungradable(f"{name} is nested more than {MAX_ZIP_DEPTH} zips deep.")
         try:
-            entries = list_zip(_Directory(file), "")
+            entries = list_zip(_Directory(file, self), "")
         except (*ZIP_ERRORS, OSError):
             raise Ungradable(f"{name} is cut short, damaged or not a zip file.") from None
-        self.zip_entries += len(entries)
-        if self.zip_entries > MAX_ZIP_ENTRIES:
-            raise Ungradable(f"The zips list too many files: the limit is {MAX_ZIP_ENTRIES:,}.")
         self.from_zip(file, entries, f"{name}/", depth)
 
     def from_zip(self, archive: IO[bytes], entries: list[Upload], prefix: str, depth: int) -> None:
-        for entry in entries:
+        for entry in without_junk(entries):
             if escapes(entry.name):
                 raise Ungradable(f"The path {entry.name[:200]} leads out of its zip.")
-        for entry in without_junk(entries):
             name, packed = prefix + entry.name, entry.packed
             assert packed
             self.admit(name, packed.link)
@@ -278,8 +264,8 @@ class _Reader:
                 raise Ungradable(f"{name} is cut short or damaged inside its zip.") from None
 
     def from_entry(self, name: str, archive: IO[bytes], packed: Packed, depth: int) -> None:
-        self.zip_size += packed.packed_size + (packed.size if is_zip(name) else 0)
-        if self.zip_size > 2 * MAX_ZIP_BYTES or (is_zip(name) and packed.size > MAX_ZIP_BYTES):
+        self.zip_size += max(packed.packed_size, packed.size if is_zip(name) else 0)
+        if self.zip_size > MAX_ZIP_BYTES:
             raise Ungradable(f"The zips hold too much: the limit is {MAX_ZIP_BYTES // MB:,} MB.")
         if is_zip(name):
             # A large one goes to disk, since most of it may be junk that is never unpacked.
@@ -296,10 +282,18 @@ class _Reader:
         self.count += 1
         if self.count > MAX_FILES:
             raise Ungradable(f"There are more than {MAX_FILES:,} files and folders, the limit.")
+        if len(name) > MAX_PATH:
+            raise Ungradable(f"The path {name[:60]}… is longer than {MAX_PATH:,} characters.")
         if name.count("/") >= MAX_FOLDER_DEPTH:
             raise Ungradable(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep.")
         if link:
             raise Ungradable(f"{name} is a link, not an ordinary file. Hand in the file itself.")
+
+    def count_listing(self, size: int, entries: int) -> None:
+        self.listed_bytes += size
+        self.listed += entries
+        if self.listed > MAX_ZIP_ENTRIES or self.listed_bytes > MAX_DIRECTORY_BYTES:
+            raise Ungradable(f"The zips list too many files: the limit is {MAX_ZIP_ENTRIES:,}.")
 
     def reserve(self, name: str, size: int) -> None:
         self.size += size
