@@ -1,0 +1,1 @@
+"""Stored results + points + late policy + what staff entered → grades."""

@@ -1,0 +1,1 @@
+"""Grading a class: from a download to a gradebook and its reports."""

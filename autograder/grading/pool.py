@@ -1,0 +1,158 @@
+"""Run an engine over many submissions on this machine's cores. Stores and reports nothing."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing, suppress
+from itertools import islice
+from multiprocessing.connection import wait
+from typing import Any, NamedTuple
+
+from autograder.gradebook.scoring import Run
+from autograder.grading.engine import Engine, Files, attempt
+from autograder.model import UserError
+
+# A submission that takes down this many processes in a row is left pending.
+TRIES = 3
+SECONDS_TO_STOP = 2.0
+
+
+class Work(NamedTuple):
+    key: str
+    files: Files
+
+
+Finished = Generator[tuple[str, Run], None, None]
+# Takes a prepared engine, draws work only as it has room, and yields each key once, in any order.
+Runner = Callable[[Engine, Iterable[Work]], Finished]
+
+
+def run_locally(engine: Engine, work: Iterable[Work], jobs: int | None = None) -> Finished:
+    """A `Runner` with one process per core, each with a warm session of its own."""
+    todo = iter(work)
+    with closing(_Pool(engine)) as pool:
+        for item in islice(todo, jobs or _cores()):
+            pool.give(item)
+        for item in todo:
+            finished = pool.take()
+            pool.give(item)
+            yield finished
+        while pool.busy:
+            yield pool.take()
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class _Member:
+    """One process of the pool."""
+
+    def __init__(self, engine: Engine) -> None:
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(engine, theirs))
+        self.process.start()
+        theirs.close()
+
+    def send(self, files: Files | None) -> None:
+        with suppress(OSError):  # It has died, which `receive` will find.
+            self.pipe.send(files)
+
+    def receive(self) -> Run | UserError | str:
+        try:
+            reply: Run | UserError | str = self.pipe.recv()
+        except (EOFError, OSError):
+            return "The grading process died. The machine may be short of memory."
+        return reply
+
+    def join(self) -> None:
+        self.process.join(SECONDS_TO_STOP)
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class _Pool:
+    """Unlike the standard library's pools, it knows which work a dead process held."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.idle: list[_Member] = []
+        self.busy: dict[_Member, tuple[Work, int]] = {}
+
+    def give(self, work: Work, tries: int = 1) -> None:
+        member = self.idle.pop() if self.idle else _Member(self.engine)
+        self.busy[member] = work, tries
+        member.send(work.files)
+
+    def take(self) -> tuple[str, Run]:
+        while True:
+            ready = wait([member.pipe for member in self.busy])
+            member = next(member for member in self.busy if member.pipe in ready)
+            reply = member.receive()
+            if isinstance(reply, UserError):
+                raise reply
+            work, tries = self.busy.pop(member)
+            if isinstance(reply, Run):
+                self.idle.append(member)
+                return work.key, reply
+            member.join()
+            if tries == TRIES:
+                return work.key, Run.broken(self.engine.config, reply)
+            self.give(work, tries + 1)
+
+    def close(self) -> None:
+        for member in self.idle:
+            member.send(None)
+        for member in self.busy:
+            member.process.terminate()
+        for member in (*self.idle, *self.busy):
+            member.join()
+
+
+def _serve(engine: Engine, pipe: Any) -> None:
+    _stop_with_parent()
+    with suppress(KeyboardInterrupt, EOFError, ConnectionError), ExitStack() as stack:
+        try:
+            grade = stack.enter_context(engine.session())
+        except Exception as error:
+            pipe.send(UserError(f"Grading could not start: {error}"))
+            return
+        for files in iter(pipe.recv, None):
+            try:
+                run = attempt(grade, files)
+            except Exception:
+                pipe.send(f"The grader failed.\n{traceback.format_exc()}")
+                return  # The session may be left in any state.
+            pipe.send(run)
+
+
+def _stop_with_parent() -> None:
+    """Unwind once on a signal or on the parent's death, so that the session cleans up."""
+
+    def unwind(*_: object) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(SECONDS_TO_STOP)
+        os._exit(1)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, unwind)
+    threading.Thread(target=watch, daemon=True).start()
