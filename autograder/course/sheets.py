@@ -22,6 +22,7 @@ SEPARATORS = ",;\t|"
 HEAD_ROWS = 50
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
+SPECIAL = re.compile(r'["\r\n,;\t]|^ ')
 Value = str | float | None
 
 
@@ -36,7 +37,7 @@ class Row:
         """What a cell says, without the marks that keep it text. "" if there is no such cell."""
         if column is None or column >= len(self.cells):
             return ""
-        cell = self.cells[column].strip()
+        cell = self.cells[column].replace("\xa0", " ").strip()
         if cell.startswith('="') and cell.endswith('"'):
             return cell[2:-1]
         guarded = cell.startswith("'") and (FORMULA.match(cell, 1) or cell[1:].isdigit())
@@ -59,6 +60,7 @@ class Sheet:
     encoding: str
     # The BOM and the `sep=` line, if any.
     prefix: str
+    end: str
 
     @property
     def header(self) -> list[str]:
@@ -95,7 +97,7 @@ class Sheet:
 
     def number(self, row: Row, column: int | None) -> float | None:
         """A cell's number, with a decimal point or comma. None for an empty cell."""
-        text = row.text(column).replace("−", "-")
+        text = row.text(column).replace("−", "-").replace("．", ".")
         if column is None or not text:
             return None
         where = f"{text!r} under {self.header[column]!r}"
@@ -145,9 +147,7 @@ class Sheet:
         return row
 
     def write(self, path: Path) -> None:
-        ends = (re.search(r"\r\n\Z|[\r\n]\Z", row.saved) for row in self.records)
-        end = next((found[0] for found in ends if found), "\r\n")
-        lines = (row.saved or _line(row.cells, self.separator) + end for row in self.records)
+        lines = (row.saved or _line(row.cells, self.separator) + self.end for row in self.records)
         text = self.prefix + "".join(lines)
         try:
             data = text.encode(self.encoding)
@@ -170,10 +170,11 @@ def read_sheet(path: Path, *titles: str) -> Sheet:
         records = list(_parse(body, separator, first))
     except csv.Error as error:
         raise UserError(f"{path} cannot be read as CSV: {error}.") from None
-    if not any(row.filled for row in records):
+    if not body.strip(SEPARATORS + ' "\r\n'):
         raise UserError(f"{path} is empty.")
     encoding = "utf_8" if encoding == "ascii" else encoding
-    sheet = Sheet(path, records, _header(records, keys), separator, encoding, start[0])
+    end = records[0].saved[len(records[0].saved.rstrip("\r\n")) :] or "\r\n"
+    sheet = Sheet(path, records, _header(records, keys), separator, encoding, start[0], end)
     _require_aligned(sheet)
     return sheet
 
@@ -286,11 +287,9 @@ def _cell(value: Value, decimal: str) -> str:
 
 
 def _line(cells: list[str], separator: str) -> str:
-    # A spreadsheet in another locale splits at another separator, so all of them are quoted.
-    special = re.compile(rf'["\r\n,;\t{re.escape(separator)}]|^ ')
-    if separator != ",":
-        special = re.compile(rf'["\r\n;\t{re.escape(separator)}]|^ |,(?!\d)')
-    quoted = (
-        '"' + cell.replace('"', '""') + '"' if special.search(cell) else cell for cell in cells
-    )
-    return separator.join(quoted)
+    def quoted(cell: str) -> str:
+        # Another locale's spreadsheet splits at another separator, so text is guarded from all.
+        special = separator in cell or (SPECIAL.search(cell) and not NUMBER.fullmatch(cell))
+        return '"' + cell.replace('"', '""') + '"' if special else cell
+
+    return separator.join(map(quoted, cells))

@@ -2,11 +2,17 @@
 
 import charset_normalizer
 
+# Latin-1 accepts any bytes, so a sheet in another code page is written back unharmed.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
 
 def encoding_of(data: bytes) -> str:
-    """The name of the codec that a file was saved in."""
-    # Not preemptive: that would take `open(f, encoding="latin-1")` for the file's own encoding.
-    best = charset_normalizer.from_bytes(data, threshold=1.0, preemptive_behaviour=False).best()
+    """The name of the codec that a file was saved in: its BOM's, or the first that fits."""
+    # The library's scoring takes some valid UTF-8 with Greek letters for another encoding, so it
+    # gets no sample to score. Its look for a declaration would trust `open(f, encoding="cp1252")`.
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
     return best.encoding if best else "utf_8"
 
 

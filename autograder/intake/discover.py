@@ -90,7 +90,7 @@ def _find_level(path: Path) -> _Level:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
     except UNREADABLE:
         raise UserError(f"{path} is not a folder or a whole zip. Download it again.") from None
-    if plain.is_released_folder(items) and any(is_code(item.name) for item in items):
+    if plain.is_released_folder(items):
         return _Level([root], [])
     return _unwrap(items, root.stem)
 

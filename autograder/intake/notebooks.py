@@ -20,12 +20,13 @@ MAX_CODE_BYTES = 2**20
 # Up to this size, a notebook that is not strict JSON in UTF-8 gets a second, costlier reading.
 MAX_LENIENT_BYTES = 3 * 2**20
 
+CODE = Raw(b'"code"')
 _seen: ContextVar[Iterator[int]] = ContextVar("cells seen")
 
 
 class _Cell(Struct, gc=False):
-    cell_type: str = ""
-    # A view of the file, so that the images in a markdown cell are not copied.
+    # Views of the file, so that nothing large, such as a markdown cell's images, is copied.
+    cell_type: Raw = Raw(b'""')
     source: Raw = Raw(b'""')
 
     def __post_init__(self) -> None:
@@ -63,7 +64,7 @@ def require_small(code_bytes: int) -> None:
 def _strict(data: bytes | memoryview) -> tuple[Cell, ...]:
     _seen.set(itertools.count())
     cells = enumerate(_notebook.decode(data).cells, start=1)
-    code = [(number, cell.source) for number, cell in cells if cell.cell_type == "code"]
+    code = [(number, cell.source) for number, cell in cells if cell.cell_type == CODE]
     require_small(sum(len(source) for _, source in code))
     return tuple(Cell("".join(_source.decode(source) or ""), number) for number, source in code)
 

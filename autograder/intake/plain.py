@@ -23,7 +23,7 @@ def is_paperwork(item: Item) -> bool:
 
 
 def is_released_folder(items: list[Item]) -> bool:
-    return any(item.name in RELEASED for item in items)
+    return sum(item.name in RELEASED for item in items) > 1
 
 
 def read(items: list[Item]) -> list[Submission]:

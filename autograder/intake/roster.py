@@ -8,10 +8,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from autograder.course.sheets import Row, Sheet, id_key, read_sheet, title_key
-from autograder.model import Student, Submission
+from autograder.model import Student, Submission, UserError
 
 TITLES = {
     "name": ("name", "full name", "student name", "student"),
@@ -25,8 +25,8 @@ TITLES = {
     "id": ("id",),
 }
 IDS = ("lms_id", "sid", "login", "email")
-# Rows of Canvas's gradebook that are nobody.
-NOBODY = {"pointspossible", "manualposting", "studenttest"}
+# Rows that are nobody: Canvas's own, and sums below a list.
+NOBODY = {"pointspossible", "manualposting", "studenttest", "total", "average", "mean"}
 # The field that a download names its submissions by, so that a row keeps its id once work arrives.
 NAMED_BY = {"Canvas": "lms_id", "Moodle": "lms_id", "Blackboard": "login"}
 
@@ -45,7 +45,8 @@ def read_roster(path: Path, kind: str) -> Roster:
     lines: dict[tuple[str, str], tuple[Student, int]] = {}
     for row in sheet.rows:
         student = _student(row, columns)
-        if student == Student() or title_key(student.name) in NOBODY:
+        label = next(filter(None, astuple(student)), "")
+        if not re.search(r"\w", label) or title_key(label) in NOBODY:
             continue
         own = [(key, getattr(student, key)) for key in IDS[:3] if getattr(student, key)]
         earlier = [lines.setdefault(pair, (student, row.line)) for pair in own]
@@ -110,9 +111,15 @@ def apply_roster(submissions: list[Submission], roster: Roster, kind: str) -> li
         name = students[0].name if len(students) == 1 else submission.name
         notes[:0] = submission.notes
         rows.append(replace(submission, name=name, students=tuple(students), notes=tuple(notes)))
+    strangers = [s.id for s, owners in zip(submissions, matches) if not any(c for _, c in owners)]
+    if len(strangers) == len(submissions) > 1:
+        raise UserError(
+            f"No one on the roster matches any submission, such as {submissions[0].name}. "
+            "It needs a column with the ids or names that the download uses."
+        )
     for i, student in enumerate(roster.students):
         if i not in settled:
-            rows.append(_absent(student, claims[i], kind))
+            rows.append(_absent(student, claims[i], strangers, kind))
     return rows
 
 
@@ -124,6 +131,8 @@ class _Index:
         self.places: dict[tuple[str, str], list[int]] = defaultdict(list)
         for place, student in enumerate(roster.students):
             self.places["name", _name_key(student.name)].append(place)
+            for joined in _joined_names(student.name) if kind == "Canvas" else ():
+                self.places["name", joined].append(place)
             self.places["mailbox", id_key(student.email.partition("@")[0])].append(place)
             for key in IDS:
                 self.places[key, id_key(getattr(student, key))].append(place)
@@ -163,6 +172,14 @@ def _name_key(name: str) -> str:
     return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())))
 
 
+def _joined_names(name: str) -> set[str]:
+    """How Canvas may write a name in a file's: "familygiven", wherever the family name starts."""
+    words = name.split()
+    return {title_key("".join(words[i:] + words[:i])) for i in range(len(words))} - {
+        _name_key(name)
+    }
+
+
 def _differ(a: Student, b: Student) -> bool:
     pairs = ((getattr(a, key), getattr(b, key)) for key in IDS)
     return any(x and y and id_key(x) != id_key(y) for x, y in pairs)
@@ -181,9 +198,10 @@ def _doubt(student: Student, candidates: list[Student]) -> str:
     return f"This could be the work of {listed}{rival}. It was not matched to the roster."
 
 
-def _absent(student: Student, rivals: list[str], kind: str) -> Submission:
+def _absent(student: Student, rivals: list[str], strangers: list[str], kind: str) -> Submission:
     own = (getattr(student, key) for key in (NAMED_BY.get(kind, "sid"), *IDS[1:], "name", "lms_id"))
     id = next(filter(None, own))
+    maybe = (rivals or strangers)[:5]
     doubt = "It is not clear which submission is this student's, if any."
     return Submission(
         id,
@@ -191,5 +209,5 @@ def _absent(student: Student, rivals: list[str], kind: str) -> Submission:
         (student,),
         problem=doubt if rivals else "Nothing was handed in.",
         missing=not rivals,
-        notes=(f"It could be {' or '.join(rivals[:5])}.",) if rivals else (),
+        notes=(f"Unmatched work that could be theirs: {', '.join(maybe)}.",) if maybe else (),
     )
