@@ -106,30 +106,28 @@ def escapes(name: str) -> bool:
 
 def without_junk(entries: Sequence[Upload]) -> list[Upload]:
     """The files among a zip's entries that a student may have written, and any that escape it."""
-    tools, environments, with_code = set(), set(), set()
+    runtimes, environments, with_code = set(), set(), set()
     for entry in entries:
-        parts = _parts(entry.name)
-        if parts[-2:] == RUNTIME:
-            tools.add(parts[:-1])
-        elif not ENVIRONMENT.isdisjoint(parts):
-            environments.add(parts[: [part in ENVIRONMENT for part in parts].index(True)])
-        elif len(parts) < MAX_FOLDER_DEPTH and is_code(entry.name):
-            with_code.add(hash(parts[:-1]))  # The names themselves could fill memory.
-    for folder in environments:
-        shared = hash(folder) in with_code
-        tools.update([(*folder, name) for name in ENVIRONMENT_PARTS] if shared else [folder])
-    depths = {len(tool) for tool in tools}
+        folder, _, file = f"/{entry.name}".rpartition("/")
+        if (folder.rpartition("/")[2], file) == RUNTIME:
+            runtimes.add(folder)
+        elif file in ENVIRONMENT or folder.rpartition("/")[2] in ENVIRONMENT:
+            environments.add(folder if file in ENVIRONMENT else folder.rpartition("/")[0])
+        elif is_code(file):
+            with_code.add(folder)
 
     def wanted(name: str) -> bool:
-        parts = _parts(name)
-        inside_tool = any(parts[:depth] in tools for depth in depths)
-        return bool(parts[-1]) and not inside_tool and not any(map(is_junk, parts))
+        folder = ""
+        for part in name.split("/", MAX_FOLDER_DEPTH):
+            installed = part in ENVIRONMENT_PARTS or folder not in with_code
+            if not part or is_junk(part) or (folder in environments and installed):
+                return False
+            folder = f"{folder}/{part}"
+            if folder in runtimes:
+                return False
+        return True
 
     return [entry for entry in entries if wanted(entry.name) or escapes(entry.name)]
-
-
-def _parts(name: str) -> tuple[str, ...]:
-    return tuple(name.split("/", MAX_FOLDER_DEPTH))
 
 
 def _entry_name(info: zipfile.ZipInfo) -> str:
@@ -208,7 +206,7 @@ class _Reader:
             if entries:
                 # Opened afresh each time, so that forked graders share no file offset.
                 with open(entries[0].path, "rb") as archive:
-                    self.from_zip(archive, entries, "", 0)
+                    self.from_zip(archive, without_junk(entries), "", 0)
         except OSError as error:
             name = printable(os.path.basename(error.filename or "A file"))
             raise Ungradable(f"{name} cannot be read: {error.strerror}.") from None
@@ -242,13 +240,13 @@ class _Reader:
         if depth > MAX_ZIP_DEPTH:
             raise Ungradable(f"{name} is nested more than {MAX_ZIP_DEPTH} zips deep.")
         try:
-            entries = list_zip(_Directory(file, self), "")
+            entries = without_junk(list_zip(_Directory(file, self), ""))
         except (*ZIP_ERRORS, OSError):
             raise Ungradable(f"{name} is cut short, damaged or not a zip file.") from None
         self.from_zip(file, entries, f"{name}/", depth)
 
     def from_zip(self, archive: IO[bytes], entries: list[Upload], prefix: str, depth: int) -> None:
-        for entry in without_junk(entries):
+        for entry in entries:
             if escapes(entry.name):
                 raise Ungradable(f"The path {entry.name[:200]} leads out of its zip.")
             name, packed = prefix + entry.name, entry.packed

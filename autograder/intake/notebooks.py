@@ -18,7 +18,7 @@ MAX_CELLS = 10_000
 # The code of one file, be it a notebook or not.
 MAX_CODE_BYTES = 2**20
 # Up to this size, a notebook that is not strict JSON in UTF-8 gets a second, costlier reading.
-MAX_LENIENT_BYTES = 3 * 2**20
+MAX_LENIENT_BYTES = 2 * 2**20
 
 CODE = Raw(b'"code"')
 _seen: ContextVar[Iterator[int]] = ContextVar("cells seen")

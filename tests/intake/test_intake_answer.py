@@ -128,7 +128,7 @@ def test_cells_are_numbered_among_all_and_left_untouched():
     cells = ["%%writefile h.py\nx = 1\n", "%%writefile -a h.py\ny = 2", "!pip install x\n" + FULL]
     program = choose({"knn.ipynb": notebook(*cells)})
     assert program.cells == tuple(Cell(cell, i) for i, cell in enumerate(cells, start=2))
-    assert (program.modules["h"].split(), program.notes) == ("x = 1 y = 2".split(), ())
+    assert (program.modules, program.notes) == ({"h": "x = 1\n\n\ny = 2"}, ())
 
 
 def test_an_answer_that_a_notebook_writes_to_a_file():
