@@ -256,5 +256,9 @@ class Grade(Struct, frozen=True, omit_defaults=True):
         return None if self.waiting else self.so_far
 
     @property
+    def by_staff(self) -> bool:
+        return self.total_by_staff or any(mark.by_staff for mark in self.marks.values())
+
+    @property
     def maximum(self) -> float:
         return round(sum(mark.points for mark in self.marks.values()), 4)

@@ -91,6 +91,8 @@ def export(
     scale: bool | None,
 ) -> None:
     """Hand on the grades in GRADED, a folder that `grade` wrote."""
+    from autograder.gradebook.marks import MARKS
+    from autograder.gradebook.store import GRADEBOOK
     from autograder.grading.export import fill_sheet, read_record, write_term
     from autograder.report.feedback import count
     from autograder.report.folder import Reports
@@ -99,6 +101,10 @@ def export(
         raise click.UsageError("Give one of --sheet, --term and --feedback.")
     if len(graded) > 1 and not term:
         raise click.UsageError("Only --term takes more than one folder.")
+    if out and out.name.casefold() in (MARKS, GRADEBOOK):
+        raise UserError(
+            f"{out.name} is a name that `grade` keeps its own data under. Pick another."
+        )
     with _file_errors():
         records = [read_record(folder, _say) for folder in graded]
         if sheet:
@@ -129,8 +135,9 @@ def _summarise(summary: Summary, seconds: float) -> None:
     mistakes = [f"{len(g.entries)} × {g.question}: {g.title}" for g in overview.mistakes]
     _list("Commonest mistakes:", mistakes, most=5)
     moved = [
-        f"{entry.id}: {points(before.total)} → {points(entry.grade.total)}"
-        for entry, before in summary.moves
+        f"{move.entry.id}: {points(move.before.total)} to {points(move.entry.grade.total)}"
+        + (f" ({', '.join(move.questions)})" if move.questions else "")
+        for move in summary.moves
     ]
     _list(f"Marks moved for {count(len(moved), 'student')}:", moved)
     needs = [

@@ -33,6 +33,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     folder: str
     grade: Grade
     group: str = ""
+    # Of the files that were graded.
+    digest: str = ""
 
     @property
     def label(self) -> str:

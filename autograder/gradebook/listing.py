@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from autograder.course.text import decode
 READABLE = (".py", ".ipynb", ".md", ".txt", ".tex", ".rst")
 MAX_FILE_CHARACTERS = 100_000
 MAX_CHARACTERS = 300_000
+MAX_CELLS = 1_000
 
 
 class Excerpt(NamedTuple):
@@ -57,7 +59,7 @@ def _excerpts(name: str, data: bytes) -> list[Excerpt]:
     if _suffix(name) != ".ipynb":
         return [Excerpt("", decode(data[: 4 * MAX_FILE_CHARACTERS]), _suffix(name) == ".py")]
     try:
-        cells = msgspec.json.decode(decode(data), type=_Notebook).cells
+        cells = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=_Notebook).cells
     except (ValueError, RecursionError):
         return []
     excerpts, number = [], 0
@@ -71,7 +73,7 @@ def _excerpts(name: str, data: bytes) -> list[Excerpt]:
 
 def _within(excerpts: list[Excerpt], room: int) -> list[Excerpt]:
     kept = []
-    for excerpt in excerpts:
+    for excerpt in excerpts[:MAX_CELLS]:
         if room > 0:
             kept.append(excerpt._replace(text=excerpt.text[:room]))
         room -= len(excerpt.text)

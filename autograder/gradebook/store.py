@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import random
 import sqlite3
 import time
@@ -46,7 +47,7 @@ class Gradebook:
 
     def finish(self, record: Record) -> None:
         self._execute("BEGIN")
-        self._set("record", msgspec.json.encode(record))
+        self._set("record", _encode(record))
         self._set("finished", True)
         self._execute("COMMIT")
 
@@ -66,7 +67,7 @@ class Gradebook:
 
     def put_run(self, digest: str, fingerprint: str, run: Run) -> None:
         """A run that met a fault of the course's is kept for the reports, but is never current."""
-        values = [digest, "" if run.faults else fingerprint, msgspec.json.encode(run)]
+        values = [digest, "" if run.faults else fingerprint, _encode(run)]
         self._execute("REPLACE INTO runs VALUES (?, ?, ?)", values)
 
     def run(self, digest: str) -> Run:
@@ -74,7 +75,7 @@ class Gradebook:
         return msgspec.json.decode(stored, type=Run)
 
     def put_listing(self, digest: str, documents: list[Document]) -> None:
-        values = [digest, msgspec.json.encode(documents)]
+        values = [digest, _encode(documents)]
         self._execute("REPLACE INTO listings VALUES (?, ?)", values)
 
     def listing(self, digest: str) -> list[Document]:
@@ -90,6 +91,11 @@ class Gradebook:
     def _one(self, query: str, key: str) -> Any:
         row = self._execute(query, [key]).fetchone()
         return row[0] if row else None
+
+
+def _encode(value: object) -> bytes:
+    """Students' text can hold half a surrogate pair, which no report could be written with."""
+    return json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode("utf-8", "replace")
 
 
 @contextmanager

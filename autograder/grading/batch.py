@@ -101,6 +101,7 @@ def grade_with(
             *intake.notes,
             *marks.notes,
             *_gone(before, places),
+            *_resubmitted(before, overview.entries),
             *_lateness(config, places, overview),
         ]
         points = {name: question.points for name, question in config.questions.items()}
@@ -168,7 +169,7 @@ class _Batch:
             timing = Timing(submission.submitted, submission.late)
             grade = score(run, config, timing, marks.adjustments.get(id, UNADJUSTED))
             group = submission.name or submission.id if len(submission.students) > 1 else ""
-            entry = Entry(id, student, names[id], grade, group)
+            entry = Entry(id, student, names[id], grade, group, key or "")
             documents = self.book.listing(key) if key else []
             self.reports.write_student(config.title, entry, run.result, submission, documents)
             overview.add(entry, run, submission.notes)
@@ -191,6 +192,13 @@ def _gone(before: list[Entry], places: list[Seat]) -> list[str]:
     gone = sorted({entry.id for entry in before} - {seat.id for seat in places})
     said = f"In the last run but not in this download, and so without a row: {', '.join(gone)}."
     return [said] if gone else []
+
+
+def _resubmitted(before: list[Entry], after: list[Entry]) -> list[str]:
+    marked = {entry.id: entry.digest for entry in before if entry.grade.by_staff}
+    ids = [e.id for e in after if e.grade.by_staff and marked.get(e.id, e.digest) != e.digest]
+    said = f"New files since {MARKS} gave them a score, which still stands: {', '.join(ids)}."
+    return [said] if ids else []
 
 
 def _lateness(config: Config, places: list[Seat], overview: Overview) -> list[str]:

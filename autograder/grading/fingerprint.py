@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 
 import autograder
-from autograder.course.assignment import CONFIG, Assignment
+from autograder.course.assignment import CONFIG, Assignment, files_in
 
 # The code and not the version number, which stays the same from one commit to the next.
-FRAMEWORK = ("model.py", "course", "compare", "worker", "checks", "intake")
+FRAMEWORK = ("course", "compare", "worker", "checks", "intake")
 UNREAD = (CONFIG, "README.md", "experiment.py", "alternatives.py")
 
 
@@ -30,22 +30,15 @@ def fingerprint(assignment: Assignment) -> str:
 
 def _sources(assignment: Assignment) -> Iterator[Path]:
     stub = assignment.folder / assignment.module_file
-    own = [*_files(assignment.folder), *_files(assignment.staff_file(""))]
+    own = [*assignment.files.values(), *files_in(assignment.staff_file("")).values()]
     own = [path for path in own if path.name not in UNREAD and path != stub]
     yield from own
     # Hidden checks can load a data set that is not listed for release.
     code = b"".join(path.read_bytes() for path in own if path.suffix == ".py")
     for folder in sorted(assignment.datasets.glob("*")):
         if folder.name in assignment.config.datasets or folder.name.encode() in code:
-            yield from sorted(folder.glob("data.*"))
+            yield from (path for path in files_in(folder).values() if path.name not in UNREAD)
+    package = Path(autograder.__file__).parent
+    yield package / "model.py"
     for part in FRAMEWORK:
-        yield from _files(Path(autograder.__file__).parent / part)
-
-
-def _files(root: Path) -> list[Path]:
-    return [
-        path
-        for path in (root, *sorted(root.rglob("*")))
-        if path.is_file()
-        and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(root).parts)
-    ]
+        yield from files_in(package / part).values()

@@ -31,7 +31,11 @@ def match(record: Record, lms: str, lines: Sequence[Line]) -> dict[str, Line]:
     fits: dict[str, set[int]] = {}
     for entry in record.entries:
         keys = list(_keys(entry.student, with_lms_id=record.source == lms != "Brightspace"))
-        places = {place for key in keys or _guises(entry, record) for place in by_key.get(key, ())}
+        places = {
+            place
+            for key in keys or _guises(entry, record.source, lms)
+            for place in by_key.get(key, ())
+        }
         if record.source == lms == "Moodle" and len(keys) == 1:
             # A folder's number can be a group's, and then it is some stranger's participant number.
             places = {place for place in places if _names(lines[place].row, entry.student.name)}
@@ -49,9 +53,11 @@ def _keys(student: Student, with_lms_id: bool) -> Iterator[tuple[str, str]]:
             yield kind, id_key(id)
 
 
-def _guises(entry: Entry, record: Record) -> list[tuple[str, str]]:
+def _guises(entry: Entry, source: str, lms: str) -> list[tuple[str, str]]:
     """For a student with no id of a known kind: a plain folder's name could be any of them."""
-    kinds = ("sid", "login", "lms_id") if record.source == "plain" else ()
+    kinds = ["sid", "login"] if source == "plain" else []
+    if kinds and lms == "Canvas":  # Not Moodle's number, which nobody names a folder by.
+        kinds.append("lms_id")
     name = _name_key(entry.label)
     return [(kind, id_key(entry.id)) for kind in kinds] + ([("name", name)] if name else [])
 

@@ -16,6 +16,8 @@ from scripted import CONFIG, SECRET, Scripted, enter, files_of, grade, hand_in, 
 
 from autograder.course.config import Question
 from autograder.gradebook.entries import folders
+from autograder.gradebook.scoring import Run
+from autograder.grading.batch import grade_with
 from autograder.grading.export import read_record
 from autograder.model import Failure, UserError
 
@@ -263,3 +265,29 @@ def test_two_runs_at_once_take_turns(tmp_path, out):
     assert sorted(int(batch.communicate()[0]) for batch in batches) == [0, 12]
     assert len((out / "marks.csv").read_text().splitlines()) == 13
     assert list(totals(out).values()) == ["10"] * 12
+
+
+def test_new_files_under_an_override_are_pointed_out(handed, out):
+    grade(handed, out)
+    enter(out, "b", slope="1")
+    assert grade(handed, out).notes == []
+    assert grade(hand_in(handed, {"b": result()}), out).notes[0].endswith("still stands: b.")
+    assert totals(out)["b"] == "7"
+
+
+def test_text_that_is_not_unicode_stops_nothing(handed, out):
+    def runner(engine, work):
+        return ((key, Run(result(wrong("half \ud83d a pair")))) for key, _ in work)
+
+    grade_with(Scripted(), runner, handed, out)
+    assert "half ? a pair" in (out / "students/b/feedback.html").read_text()
+
+
+def test_staff_can_read_a_notebook_without_its_outputs(handed, out):
+    cells = [
+        {"cell_type": "markdown", "source": ["The error ", "falls."]},
+        {"cell_type": "code", "source": "w = 1", "outputs": [{"text": "saved output"}]},
+    ]
+    grade(hand_in(handed, {"n": {"n.ipynb": json.dumps({"cells": cells}).encode()}}), out)
+    page = (out / "review/n.html").read_text()
+    assert "The error falls." in page and "w = 1" in page and "saved output" not in page
