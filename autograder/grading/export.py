@@ -94,7 +94,7 @@ def _held_back(entry: Entry, line: Line | None, column: int) -> str:
 
 def _column(sheet: Sheet, layout: Layout, record: Record, asked: str | None) -> int:
     if asked and (column := sheet.column(asked)) is not None:
-        if layout.items and column not in layout.items:
+        if column not in layout.items and title_key(asked) in map(title_key, TITLES):
             raise UserError(f"{sheet.path}: {asked!r} is not a column that takes grades.")
         return column
     wanted = set(map(title_key, [asked] if asked else [record.title, record.name]))

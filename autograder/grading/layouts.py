@@ -73,11 +73,12 @@ def _moodle(sheet: Sheet, identifier: int) -> Layout:
         if (found := PARTICIPANT.fullmatch(row.text(identifier)))
     ]
 
+    grade, most = sheet.column("Grade"), sheet.column("Maximum Grade")
+
     def maximum(column: int) -> float | None:
         # In a translated sheet it is known by its place, next to the grade.
-        return sheet.number(lines[0].row, sheet.column("Maximum Grade") or column + 1)
+        return sheet.number(lines[0].row, column + 1 if grade is None else most)
 
-    grade = sheet.column("Grade")
     return Layout("Moodle", lines, {} if grade is None else {grade: "Grade"}, maximum)
 
 

@@ -109,3 +109,9 @@ def test_the_term_sheet_follows_students_whose_moodle_number_changes(tmp_path):
         ["Given Family01", "10", "", "10", "20", "two: absent"],
         ["Given Family02", "7", "10", "17", "20", ""],
     ]
+
+
+def test_columns_in_another_order(tmp_path):
+    sheet = "Maximum Grade,Grade,Status,Full name,Identifier\n20,{},Submitted,A B,Participant 1\n"
+    out = graded(tmp_path, {"A B": PARTLY})
+    assert fill(out, sheet.format(""), scale=True)[0] == sheet.format("14")
