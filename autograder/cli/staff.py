@@ -54,16 +54,15 @@ def grade(
     from autograder.grading.batch import Console, grade_class
 
     started = time.monotonic()
-    with _file_errors():
-        summary = grade_class(
-            Course.find(course).assignment(name),
-            submissions,
-            out,
-            roster=roster,
-            jobs=jobs,
-            trust_submissions=trust_submissions,
-            console=Console(_say, _progress),
-        )
+    summary = grade_class(
+        Course.find(course).assignment(name),
+        submissions,
+        out,
+        roster=roster,
+        jobs=jobs,
+        trust_submissions=trust_submissions,
+        console=Console(_say, _progress),
+    )
     _summarise(summary, time.monotonic() - started)
 
 
@@ -105,20 +104,19 @@ def export(
         raise UserError(
             f"{out.name} is a name that `grade` keeps its own data under. Pick another."
         )
-    with _file_errors():
-        records = [read_record(folder, _say) for folder in graded]
-        if sheet:
-            out = out or graded[0] / "upload.csv"
-            filled = fill_sheet(records[0], sheet, out, column, scale)
-            _say(f"{filled.lms} sheet: put {count(filled.grades, 'grade')} in {filled.column!r}.")
-            for reason, students in filled.left.items():
-                _list(f"No grade written. {reason}:", students, most=len(students))
-        elif term:
-            out = out or Path("term.csv")
-            write_term(records, out)
-        else:
-            out = out or graded[0] / "feedback.zip"
-            Reports(graded[0]).zip_feedback(records[0].entries, out)
+    records = [read_record(folder, _say) for folder in graded]
+    if sheet:
+        out = out or graded[0] / "upload.csv"
+        filled = fill_sheet(records[0], sheet, out, column, scale)
+        _say(f"{filled.lms} sheet: put {count(filled.grades, 'grade')} in {filled.column!r}.")
+        for reason, students in filled.left.items():
+            _list(f"No grade written. {reason}:", students, most=len(students))
+    elif term:
+        out = out or Path("term.csv")
+        write_term(records, out)
+    else:
+        out = out or graded[0] / "feedback.zip"
+        Reports(graded[0]).zip_feedback(records[0].entries, out)
     _say(f"Wrote {out}")
 
 
@@ -167,10 +165,8 @@ def _list(heading: str, lines: Sequence[str], most: int = SHOWN, colour: str | N
 
 
 def _say(message: str) -> None:
-    """Students' text must not drive the terminal, nor stop a terminal that lacks its letters."""
-    encoding = sys.stdout.encoding or "utf-8"
-    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", message)
-    click.echo(text.encode(encoding, "replace").decode(encoding))
+    """Students' text must not drive the terminal."""
+    click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", message))
 
 
 @contextmanager
@@ -180,11 +176,3 @@ def _progress(length: int) -> Iterator[Callable[[], None]]:
         length=length, label="Grading", show_pos=True, file=sys.stderr, hidden=hidden
     ) as bar:
         yield lambda: bar.update(1)
-
-
-@contextmanager
-def _file_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error

@@ -12,7 +12,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.config import Config
 from autograder.grading.engine import Files, GradeFiles
 from autograder.grading.fingerprint import fingerprint
-from autograder.model import Result
+from autograder.model import Program, Result, UserError
 
 if TYPE_CHECKING:
     from autograder.checks.recording import Recording
@@ -43,14 +43,15 @@ class ChecksEngine:
         from autograder.worker.probe import require_confinement
 
         assignment = self.assignment
-        with Launcher(assignment, confined=self.confined) as launcher:
+        confined = not self.trusting or _sandbox_starts(assignment)
+        with Launcher(assignment, confined) as launcher:
             from autograder.checks.grader import Grader  # While the launcher starts.
 
             if not self.trusting:
                 reference = assignment.staff_file(assignment.module_file)
                 require_confinement(launcher, secrets=[reference, *secrets])
             with Grader(assignment, launcher, recording=None) as grader:
-                return replace(self, recording=grader.recording)
+                return replace(self, confined=confined, recording=grader.recording)
 
     @contextmanager
     def session(self) -> Iterator[GradeFiles]:
@@ -68,3 +69,19 @@ class ChecksEngine:
 
             with Grader(assignment, launcher, recording=self.recording) as grader:
                 yield grade
+
+
+def _sandbox_starts(assignment: Assignment) -> bool:
+    """Trusted submissions still get as much confinement as the machine can give."""
+    from autograder.worker.client import Failed, Worker, terms_of
+    from autograder.worker.launcher import Launcher
+
+    try:
+        with (
+            Launcher(assignment, confined=True) as launcher,
+            Worker(launcher, terms_of(assignment), Program.of("empty.py", "")) as worker,
+        ):
+            worker.start()
+    except (Failed, UserError):
+        return False
+    return True

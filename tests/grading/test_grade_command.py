@@ -2,9 +2,12 @@
 
 import csv
 import json
+import re
+import shlex
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import lms_samples as lms
 import pytest
@@ -71,9 +74,9 @@ def course(tmp_path):
 
 @pytest.fixture
 def run(course):
-    def run(*arguments, python=()):
+    def run(*arguments, python=(), cwd=course):
         command = [sys.executable, *python, "-m", "autograder", *map(str, arguments)]
-        done = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8")
+        done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
         return done.stdout + done.stderr
 
@@ -198,3 +201,45 @@ def test_what_makes_everyone_run_again(course, file, old, new, changes):
     else:
         lms.write_tree(course, {file: new})
     assert (fingerprint(Course(course).assignment("knn")) != before) == changes
+
+
+def test_a_machine_with_no_sandbox_grades_only_trusted_work(course, tmp_path):
+    without_seccomp = (
+        "from autograder.worker import launcher; from autograder.cli import main; "
+        "launcher.BOOTSTRAP = 'import sys; sys.modules[\"pyseccomp\"] = None;' + launcher.BOOTSTRAP;"
+        "main()"
+    )
+    download = lms.plain(tmp_path, SOURCES[:2])
+    command = [sys.executable, "-c", without_seccomp, "grade", "knn", download, "--out", "out"]
+    refused = subprocess.run(command, cwd=course, capture_output=True, text=True)
+    assert refused.returncode == 1 and "--trust-submissions" in refused.stderr
+    assert not (course / "out/grades.csv").exists()
+    subprocess.run([*command, "--trust-submissions"], cwd=course, check=True)
+    assert totals(course) == {"student_01": "10", "student_02": "4"}
+
+
+def test_the_guide_can_be_followed(run, tmp_path):
+    guide = (Path(__file__).parents[2] / "docs/grading.md").read_text(encoding="utf-8")
+    grade, *exports = (shlex.split(line) for line in re.findall(r"^autograder (.*)", guide, re.M))
+    policy, question = re.findall(r"```toml\n(.*?)```", guide, re.S)
+    mine = tmp_path / "mine"
+    run("init", mine)
+    starter = Course(mine).assignment("starter")
+    full = sum(question.points for question in starter.config.questions.values())
+    lms.gradescope(mine, [starter.reference] * 2, "starter.py", late=[1])
+    sheet = lms.canvas_sheet(mine, 2).rename(mine / "gradebook.csv")
+    edit(sheet, ",10\n", f",{full + 3}\n")
+    run(*grade, cwd=mine)
+
+    config = mine / "assignments/starter/assignment.toml"
+    config.write_text(config.read_text() + policy)
+    edit(config, "[questions]\n", "[questions]\n" + question)
+    assert "2 pending" in run(*grade, cwd=mine)
+    for student in ("00417", "00418"):
+        enter(mine / "graded/starter", student, discussion="2")
+    run(*grade, cwd=mine)
+    for export in exports:
+        run(*(word.replace("*", "starter") for word in export), cwd=mine)
+    term = [float(row["total"]) for row in rows(mine / "term.csv").values()]
+    assert term == pytest.approx([full + 2, 0.8 * (full + 2)])
+    assert {"upload.csv", "feedback.zip"} < {p.name for p in (mine / "graded/starter").iterdir()}
