@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -59,6 +60,34 @@ class Assignment:
         """The source that students start from, made afresh from the reference."""
         return make_stub(self.reference, self.questions, self.staff_file(self.module_file))
 
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        """What the author has put in the assignment's folder, by POSIX path within it."""
+        return files_in(self.folder) if self.solution else {}
+
+    @cached_property
+    def given_modules(self) -> dict[str, str]:
+        """The source of the author's helper modules, which answers may import."""
+        own = (self.module_file, "conftest.py", "experiment.py", "test_public.py")
+        return {
+            name.removesuffix(".py").replace("/", "."): decode(path.read_bytes())
+            for name, path in self.files.items()
+            if name.endswith(".py") and name not in own
+        }
+
+    @cached_property
+    def data_files(self) -> dict[str, Path]:
+        """The files that answers may read, by their path in a student's folder."""
+        data = {n: p for n, p in self.files.items() if p.suffix not in (".py", ".md", ".toml")}
+        for dataset in self.config.datasets:
+            if not (found := files_in(self.datasets / dataset)):
+                raise CourseError(
+                    f"{self.folder / CONFIG} lists the data set {dataset!r}, "
+                    f"but {self.datasets / dataset} is missing or empty."
+                )
+            data |= {f"datasets/{dataset}/{name}": path for name, path in found.items()}
+        return data
+
     def variants(self, module: Literal["mistakes", "alternatives"]) -> list[Variant]:
         path = self.staff_file(f"{module}.py")
         if not path.is_file():
@@ -111,3 +140,10 @@ class Course:
     def assignments(self, names: tuple[str, ...] = ()) -> list[Assignment]:
         """The named assignments, or all of them."""
         return [self.assignment(name) for name in dict.fromkeys(names) or self.names]
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """The files under `folder`, sorted, without caches, hidden files and editors' backups."""
+    found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    junk = re.compile(r"(^|/)(\.|__pycache__)|~$")
+    return {n: p for n, p in sorted(found.items()) if p.is_file() and not junk.search(n)}

@@ -52,7 +52,7 @@ def find_variants(source: str, path: Path, questions: list[str]) -> list[Variant
             if marker != wanted:
                 raise CourseError(f"{place} is marked @{marker}, so it belongs in {marker}s.py")
             if question not in questions:
-                raise CourseError(f"{place} needs @{marker}(\"QUESTION\") with a question's name")
+                raise CourseError(f'{place} needs @{marker}("QUESTION") with a question\'s name')
             if marker == "mistake" and not advice:
                 raise CourseError(f"{place} needs a docstring: the advice that students read")
             found[node.name].append(Variant(question, node.name, advice, path.stem, source))

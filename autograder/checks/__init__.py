@@ -1,0 +1,1 @@
+"""The pytest session: fixtures, recordings and diagnosis. Programs in, results out."""

@@ -1,0 +1,256 @@
+"""The one engine: a program in, a result out, wherever the program runs."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from autograder.checks.attempt import Trial
+from autograder.checks.diagnosis import diagnose
+from autograder.checks.fixtures import Fixtures
+from autograder.checks.recording import KnownMistake, Recording
+from autograder.checks.runner import Runner
+from autograder.checks.session import Check, Session
+from autograder.compare.show import clip
+from autograder.course.assignment import CONFIG, Assignment
+from autograder.course.stubs import Definition, definitions
+from autograder.course.variants import Variant
+from autograder.model import (
+    HIDDEN_REASONS,
+    CourseError,
+    Diagnosis,
+    Failure,
+    Outcome,
+    Program,
+    Result,
+)
+from autograder.worker.client import Worker, terms_of
+from autograder.worker.launcher import Launches
+from autograder.worker.loader import Problem
+from autograder.worker.rules import find_function
+
+Trials = dict[Check, Trial]
+
+
+class Grader:
+    """A warm session for one assignment. With no `recording`, it makes one from the solution."""
+
+    def __init__(
+        self, assignment: Assignment, launcher: Launches, recording: Recording | None = None
+    ) -> None:
+        self.assignment = assignment
+        self.launcher = launcher
+        self.terms = terms_of(assignment)
+        self.fixtures = Fixtures()
+        self.session = Session(assignment, self.fixtures)
+        self.checks = self.session.checks
+        try:
+            if recording:
+                self.runner = Runner(self.session, self.fixtures, recording, assignment.salt)
+            else:
+                self.runner = self.record(assignment.salt)
+                self._record_mistakes()
+        except BaseException:
+            self.close()
+            raise
+        self.recording = self.runner.recording
+
+    def __enter__(self) -> Grader:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.session.close()
+
+    def checks_of(self, *questions: str) -> list[Check]:
+        return [check for check in self.checks if check.question in questions]
+
+    def with_helpers(self, questions: list[str]) -> list[Check]:
+        """The checks of these questions, and of those that might be blocking them."""
+        helpers = (helper for question in questions for helper in self.recording.helpers[question])
+        return self.checks_of(*questions, *helpers)
+
+    def worker(self, program: Program, **options: Any) -> Worker:
+        modules = program.modules | self.assignment.given_modules
+        return Worker(self.launcher, self.terms, replace(program, modules=modules), **options)
+
+    def reference(self, variant: Variant | None = None, **options: Any) -> Worker:
+        program = Program.of(self.assignment.module_file, self.assignment.reference)
+        if variant is None:
+            return self.worker(program, **options)
+        program = replace(program, modules={variant.module: variant.source})
+        return self.worker(program, swap=(variant.question, variant.module, variant.name))
+
+    def grade(self, program: Program, checks: Sequence[Check] | None = None) -> Result:
+        """Run `checks`, or all of them. Nothing that the program does makes this raise."""
+        with self.worker(program) as worker:
+            trials = self.runner.run(worker, self.checks if checks is None else checks)
+        _spread_forbidden(trials)
+        failing = _failing(trials)
+        helpers = {q: self._failing_helpers(q, failing) for q in failing if _started(q, trials)}
+        evidence, carried = dict(trials), {}
+        for question in [q for q in helpers if helpers[q] and self.assignment.solution]:
+            again = self._carry(worker, question, helpers[question], trials)
+            evidence |= again
+            if won := {check: trial for check, trial in again.items() if not trial.failure}:
+                trials |= won
+                carried[question] = helpers[question]
+        diagnoses = {q: found for q in failing if (found := self.diagnose(q, evidence))}
+        uses = worker.loaded.uses if worker.loaded and not self.assignment.solution else {}
+        blocked = {
+            question: used
+            for question in helpers.keys() - diagnoses.keys()
+            if (used := tuple(h for h in helpers[question] if h in uses.get(question, ())))
+        }
+        problems = worker.loaded.problems if worker.loaded else []
+        outcomes = tuple(_outcome(check, trial, problems) for check, trial in trials.items())
+        notes = (*program.notes, *_load_notes(problems, _failing(trials)), *_input_notes(trials))
+        return Result(outcomes, diagnoses, carried, blocked, program.file, notes)
+
+    def diagnose(self, question: str, trials: Trials) -> Diagnosis | None:
+        own = {check.id: trial for check, trial in trials.items() if check.question == question}
+        return diagnose(own, (m for m in self.recording.mistakes if m.question == question))
+
+    def _failing_helpers(self, question: str, failing: list[str]) -> tuple[str, ...]:
+        calls = self.recording.helpers
+        # A helper that calls the question back would answer it with the reference's own code.
+        return tuple(h for h in failing if h in calls[question] and question not in calls[h])
+
+    def _carry(
+        self, first: Worker, question: str, helpers: tuple[str, ...], trials: Trials
+    ) -> Trials:
+        """Try a question's failed checks again, with the reference's helpers in place.
+
+        The reference stays in a worker of its own. The student's worker is new, and ends with
+        this question, so that nothing learnt from the helpers can be used on another.
+        """
+        checks = [c for c, trial in trials.items() if c.question == question and trial.failure]
+        options = {"fatal": dict(first.load.fatal), "skip_scratch": first.load.skip_scratch}
+        with (
+            self.reference(guarded=True) as reference,
+            self.worker(first.load.program, **options) as worker,
+        ):
+            worker.budget = reference.budget = first.budget
+            worker.helpers = {name: partial(_call, reference, name) for name in helpers}
+            again = self.runner.run(worker, checks)
+        _spread_forbidden(again)
+        return again
+
+    def record(self, salt: str) -> Runner:
+        """Record the reference's answers, and see that it passes every check against them."""
+        self._require_forbiddable()
+        assignment = self.assignment
+        stub = assignment.stub
+        found = definitions(stub)
+        recording = Recording(
+            assignment.name,
+            stub,
+            parameters={q: _parameters(found[q]) for q in assignment.questions},
+            weights={q: sum(c.weight for c in self.checks_of(q)) for q in assignment.questions},
+        )
+        runner = Runner(self.session, self.fixtures, recording, salt)
+        with self.reference() as worker:
+            for check in self.checks:
+                self._require_pass(worker, check, runner.attempt(worker, check, record=True))
+            self.session.end_pass()
+            for check, trial in runner.run(worker, self.checks).items():
+                self._require_pass(worker, check, trial, " when it is run again")
+        assert worker.loaded
+        recording.helpers = {q: sorted(set(used) - {q}) for q, used in worker.loaded.uses.items()}
+        return runner
+
+    def _record_mistakes(self) -> None:
+        for variant in self.assignment.variants("mistakes"):
+            with self.reference(variant) as worker:
+                trials = self.runner.run(worker, self.checks_of(variant.question))
+            self.require_loaded(worker)
+            signs = {check.id: trial.sign for check, trial in trials.items() if trial.sign}
+            known = KnownMistake(variant.question, variant.name, variant.advice, signs)
+            self.runner.recording.mistakes.append(known)
+
+    def require_loaded(self, worker: Worker) -> None:
+        """Students' code loads as far as it can. The course's own must load whole."""
+        for problem in worker.loaded.problems if worker.loaded else ():
+            place = problem.place.replace(", line ", ":")
+            raise CourseError(f"{self.assignment.staff_file(place)}: {problem.message}")
+
+    def _require_pass(self, worker: Worker, check: Check, trial: Trial, when: str = "") -> None:
+        self.require_loaded(worker)
+        if failure := trial.failure:
+            what = "is faulty" if failure.kind == "course" else f"fails with the reference{when}"
+            details = filter(None, (failure.reason, failure.where, failure.call))
+            raise CourseError("\n".join([f"{check.place} {what}:", *details]))
+
+    def _require_forbiddable(self) -> None:
+        for name in set[str]().union(*self.terms.forbid.values()):
+            try:
+                find_function(name)
+            except ValueError as error:
+                raise CourseError(f"{self.assignment.folder / CONFIG}: {error}") from None
+
+
+def _call(reference: Worker, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    return reference.call(name, args, kwargs)
+
+
+def _parameters(node: Definition) -> list[str]:
+    if isinstance(node, ast.FunctionDef):
+        return [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
+    methods = [n for n in node.body if isinstance(n, ast.FunctionDef) and n.name == "__init__"]
+    return _parameters(methods[0])[1:] if methods else []
+
+
+def _failing(trials: Trials) -> list[str]:
+    return list(dict.fromkeys(check.question for check, trial in trials.items() if trial.failure))
+
+
+def _started(question: str, trials: Trials) -> bool:
+    kinds = {t.failure.kind for c, t in trials.items() if c.question == question and t.failure}
+    return not kinds <= {"not_started", "missing", "course"}
+
+
+def _spread_forbidden(trials: Trials) -> None:
+    """A short cut costs its whole question, even the checks that took another branch."""
+    for check, trial in list(trials.items()):
+        if trial.failure and trial.failure.kind == "forbidden":
+            # What a hidden check brought out may be shown for hidden checks only.
+            bare = Trial(Failure("forbidden", HIDDEN_REASONS["forbidden"]))
+            for other in trials:
+                if other.question == check.question and not trials[other].failure:
+                    trials[other] = bare if check.hidden else trial
+
+
+def _outcome(check: Check, trial: Trial, problems: list[Problem]) -> Outcome:
+    failure = trial.failure
+    causes = [_problem_text(p) for p in problems if failure and check.question in p.questions]
+    if failure and causes:
+        failure = replace(failure, clues=(*causes[:3], *failure.clues))
+    return Outcome(check.id, check.question, check.sentence, check.hidden, check.weight, failure)
+
+
+def _problem_text(problem: Problem) -> str:
+    return clip(f"A statement did not run: {problem.place}: {problem.message}", 400)
+
+
+def _load_notes(problems: list[Problem], failing: list[str]) -> list[str]:
+    """The first real error, and any that a failing question depends on."""
+    first = [problem for problem in problems if problem.real][:1]
+    costly = [problem for problem in problems if set(problem.questions) & set(failing)]
+    return [_problem_text(problem) for problem in dict.fromkeys(first + costly[:5])]
+
+
+def _input_notes(trials: Trials) -> list[str]:
+    changes = (
+        f"{check.question} changes its input {name}. That costs no marks, "
+        "but it will surprise its callers: work on a copy."
+        for check, trial in trials.items()
+        if not check.hidden and not trial.failure
+        for name in trial.changed
+    )
+    return list(dict.fromkeys(changes))

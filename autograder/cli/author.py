@@ -1,0 +1,126 @@
+"""The commands for writing and releasing assignments."""
+
+from __future__ import annotations
+
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from autograder.cli.options import course_option
+from autograder.course.assignment import Assignment, Course
+
+T = TypeVar("T")
+names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Make a course in DIR, with one small working assignment."""
+    from autograder.release.scaffold import STARTER, new_course
+
+    new_course(folder)
+    click.echo(f"Made a course in {folder}, with the assignment {STARTER}. In that folder, try:")
+    click.echo(f"  autograder verify\n  autograder release {STARTER} --out out")
+
+
+@click.command()
+@click.argument("name")
+@course_option
+def new(name: str, course: Path) -> None:
+    """Add an assignment that already verifies."""
+    from autograder.release.scaffold import new_assignment
+
+    assignment = new_assignment(Course.find(course), name)
+    click.echo(f"For students: {assignment.folder}\nFor staff:    {assignment.solution}")
+
+
+@click.command("list")
+@course_option
+def list_assignments(course: Path) -> None:
+    """List the course's assignments."""
+    assignments = Course.find(course).assignments()
+    width = max((len(assignment.name) for assignment in assignments), default=0)
+    for assignment in assignments:
+        config = assignment.config
+        points = sum(question.points for question in config.questions.values())
+        size = f"{len(config.questions):2} questions  {points:3g} points"
+        click.echo(f"{assignment.name:<{width}}  {size}  {config.title}")
+
+
+@click.command()
+@names_argument
+@course_option
+def stubs(names: tuple[str, ...], course: Path) -> None:
+    """Write the stubs in assignments/ afresh from the solutions."""
+    from autograder.release.scaffold import write_stub
+
+    for assignment in Course.find(course).assignments(names):
+        click.echo(write_stub(assignment))
+
+
+@click.command()
+@names_argument
+@click.option("--mutate", is_flag=True, help="List small edits to the solution that go unnoticed.")
+@course_option
+def verify(names: tuple[str, ...], mutate: bool, course: Path) -> None:
+    """Prove that assignments are sound. Exits 0 only if they all are."""
+    from autograder.release import build
+
+    sound = True
+    for verdict in _each(partial(build.verify, mutate=mutate), course, names):
+        sound &= not verdict.faults
+        state = click.style("FAULTY", fg="red") if verdict.faults else click.style("sound", "green")
+        click.echo(
+            f"{verdict.name}: {state}" + (f" ({verdict.summary})" if verdict.summary else "")
+        )
+        found = {
+            "error": verdict.faults,
+            "warning": verdict.warnings,
+            "survived": verdict.survivors,
+        }
+        for label, messages in found.items():
+            for message in messages:
+                click.echo(f"  {label}: {textwrap.indent(message, '    ').lstrip()}")
+    sys.exit(not sound)
+
+
+@click.command()
+@names_argument
+@click.option(
+    "--out", required=True, metavar="DIR", type=click.Path(file_okay=False, path_type=Path)
+)
+@course_option
+def release(names: tuple[str, ...], out: Path, course: Path) -> None:
+    """Build the students' folder and zip for each assignment."""
+    for lines in _each(partial(_release, out=out), course, names):
+        click.echo("\n".join(lines))
+
+
+def _release(assignment: Assignment, out: Path) -> list[str]:
+    from autograder.release import build
+
+    name = assignment.name
+    with build.recorded(assignment) as grader:
+        build.write_release(name, build.checked_files(grader), out)
+    return [f"{name}: for students, {out / name} and {out / name}.zip"]
+
+
+def _each(work: Callable[[Assignment], T], course: Path, names: tuple[str, ...]) -> Iterator[T]:
+    """Do `work` for the named assignments, or for all, on every core."""
+    assignments = Course.find(course).assignments(names)
+    if not assignments:
+        raise click.ClickException("This course has no assignments. Add one with `autograder new`.")
+    if len(assignments) == 1:
+        yield work(assignments[0])
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(min(len(assignments), os.cpu_count() or 1)) as pool:
+        yield from pool.map(work, assignments)

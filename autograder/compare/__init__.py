@@ -1,0 +1,1 @@
+"""Two values in, a verdict with its explanation out. Nothing here has side effects."""

@@ -1,0 +1,44 @@
+"""Run the parts of an experiment, as far as the student's code allows."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def run_experiment(*parts: Callable[[], Any]) -> None:
+    """Call each part. One that reaches unwritten code says so, and the others go on.
+
+    A figure that a part returns is saved as `figures/PART.png`, or shown if this is a notebook.
+    """
+    for part in parts:
+        title = (part.__doc__ or part.__name__).strip().split("\n")[0]
+        print(f"\n{title}\n{'-' * len(title)}")
+        try:
+            figure = part()
+        except NotImplementedError as error:
+            print(f"This part needs {_unwritten(error)}, which is not written yet.")
+            continue
+        if figure is not None:
+            _present(figure, Path("figures", f"{part.__name__}.png"))
+
+
+def _unwritten(error: NotImplementedError) -> str:
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    name = frame.f_code.co_name
+    return f"{type(frame.f_locals['self']).__name__}.{name}" if "self" in frame.f_locals else name
+
+
+def _present(figure: Any, path: Path) -> None:
+    import matplotlib.pyplot as plt
+
+    if "ipykernel" in sys.modules:
+        plt.show()
+    else:
+        path.parent.mkdir(exist_ok=True)
+        figure.savefig(path, dpi=110)
+        print(f"Figure: {path}")
+    plt.close(figure)

@@ -1,0 +1,59 @@
+"""A student's own folder, as `check`, `pytest` and `pack` see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from autograder.checks.recording import Recording
+from autograder.course.assignment import CONFIG, RECORDING, Assignment
+from autograder.intake.answer import choose_answer
+from autograder.intake.files import read_folder
+from autograder.model import Program, UserError
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: Path
+
+    @classmethod
+    def find(cls, start: Path) -> Workspace:
+        for folder in (start.resolve(), *start.resolve().parents):
+            if (folder / CONFIG).is_file() and not (folder.parent.parent / "solutions").is_dir():
+                return cls(folder)
+            if (folder / RECORDING).is_file():
+                return cls(folder)
+        raise UserError(
+            f"Run this in the folder of an assignment, which holds {CONFIG} and {RECORDING}. "
+            "Authors make one with `autograder release`."
+        )
+
+    @cached_property
+    def recording(self) -> Recording:
+        return Recording.read(self.folder / RECORDING)
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        # The name is in the recording, since a downloaded folder is often renamed.
+        return Assignment(self.recording.name, self.folder, self.folder / "datasets")
+
+    def files(self) -> dict[str, bytes]:
+        return read_folder(self.folder)
+
+    def program(self) -> Program:
+        """The answer file, chosen as grading will choose it."""
+        assignment = self.assignment
+        files = self.files()
+        return choose_answer(files, assignment.name, assignment.questions, self.recording.stub)
+
+    def pack(self) -> tuple[Path, list[str]]:
+        """Zip the answer file with the modules and data beside it. Returns the zip and its list."""
+        from autograder.course.archive import zip_bytes
+
+        program, files = self.program(), self.files()
+        modules = {name for name in files if name.endswith(".py")} - set(self.recording.released)
+        names = sorted({program.file, *modules, *program.files.keys() & files.keys()})
+        path = self.folder / f"{self.assignment.name}-submission.zip"
+        path.write_bytes(zip_bytes({name: files[name] for name in names}))
+        return path, names

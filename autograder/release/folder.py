@@ -1,0 +1,60 @@
+"""The folder that a student receives."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from autograder.checks.recording import Recording
+from autograder.course.assignment import RECORDING, Assignment, files_in
+from autograder.course.text import decode
+from autograder.release.handout import handout_page
+from autograder.worker.launcher import PACKAGE
+
+# The parts of the package that students run.
+RUNTIME = (
+    *("__init__.py", "__main__.py", "model.py", "plugin.py", "notebook.py"),
+    *("checks/", "compare/", "course/", "worker/", "intake/"),
+    *("cli/__init__.py", "cli/student.py", "report/__init__.py", "report/terminal.py"),
+)
+
+
+def student_files(assignment: Assignment, recording: Recording) -> dict[str, bytes]:
+    """Every file of the folder, by its POSIX path."""
+    own_template = assignment.datasets.parent / "student_template"
+    paths = files_in(packaged_template()) | files_in(own_template)
+    paths |= assignment.files | assignment.data_files
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    files[assignment.module_file] = assignment.stub.encode()
+    files["requirements.txt"] += _requirements(assignment, files["requirements.txt"])
+    if "README.md" in assignment.files:
+        page = handout_page(assignment.config.title, decode(files["README.md"]))
+        files["README.html"] = page.encode()
+    files[RECORDING] = replace(recording.public(), released=sorted(files)).to_bytes()
+    return files | runtime_files()
+
+
+def packaged_template() -> Path:
+    """Inside the package when installed from a wheel, and beside it in a checkout."""
+    inside = PACKAGE / "student_template"
+    return inside if inside.is_dir() else PACKAGE.parent / "student_template"
+
+
+@functools.cache
+def runtime_files() -> dict[str, bytes]:
+    files = files_in(PACKAGE).items()
+    return {f"autograder/{n}": path.read_bytes() for n, path in files if n.startswith(RUNTIME)}
+
+
+def _requirements(assignment: Assignment, listed: bytes) -> bytes:
+    """The distributions that provide the assignment's extra imports."""
+    packages = {name.partition(".")[0] for name in assignment.config.imports}
+    missing = [package for package in sorted(packages) if package.encode() not in listed]
+    if not missing:
+        return b""
+    from importlib.metadata import packages_distributions
+
+    providers = packages_distributions()
+    return "".join(f"\n{providers[p][0]}" for p in missing if p in providers).encode() + b"\n"

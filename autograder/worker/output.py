@@ -1,0 +1,39 @@
+"""What student code prints, cut to its head and tail as it comes."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+from typing import Any
+
+
+class Output(io.RawIOBase):
+    def __init__(self, most_bytes: int) -> None:
+        self.half = most_bytes // 2
+        self.head = self.tail = b""
+        self.size = 0
+        # The buffer keeps `print` at its usual speed: `write` below runs once per few thousand.
+        self.stream = io.TextIOWrapper(io.BufferedWriter(self), "utf-8", "backslashreplace")
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        room = max(self.half - len(self.head), 0)
+        self.head += bytes(data[:room])
+        self.tail = (self.tail + bytes(data[room:][-self.half :]))[-self.half :]
+        self.size += len(data)
+        return len(data)
+
+    def take(self) -> str:
+        """What was printed since the last time."""
+        with contextlib.suppress(ValueError):
+            self.stream.flush()
+        left_out = self.size - len(self.head) - len(self.tail)
+        gap = f"\n… {left_out:,} bytes left out …\n".encode() if left_out else b""
+        text = (self.head + gap + self.tail).decode(errors="replace")
+        self.head, self.tail, self.size = b"", b"", 0
+        return text
