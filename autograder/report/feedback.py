@@ -27,7 +27,7 @@ class Finding(NamedTuple):
             ("Where", failure.where),
             ("Printed", failure.printed),
         ]
-        return [(label, text) for label, text in labelled if text]
+        return [(label, text.rstrip()) for label, text in labelled if text]
 
 
 class Section(NamedTuple):

@@ -206,7 +206,8 @@ def test_what_makes_everyone_run_again(course, file, old, new, changes):
 def test_a_machine_with_no_sandbox_grades_only_trusted_work(course, tmp_path):
     without_seccomp = (
         "from autograder.worker import launcher; from autograder.cli import main; "
-        "launcher.BOOTSTRAP = 'import sys; sys.modules[\"pyseccomp\"] = None;' + launcher.BOOTSTRAP;"
+        "launcher.BOOTSTRAP = 'import sys; sys.modules[\"pyseccomp\"] = None;' "
+        "+ launcher.BOOTSTRAP; "
         "main()"
     )
     download = lms.plain(tmp_path, SOURCES[:2])
