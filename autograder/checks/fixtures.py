@@ -90,7 +90,7 @@ class Match(Module):
         key: Callable[[Any], Any] | None = None,
         **tolerances: float,
     ) -> Match:
-        """Say how to agree: by a comparator or function, by `key(answer)`, within `rtol`, `atol`."""
+        """Say how to agree: by a comparator or function, by `key(answer)`, or by tolerances."""
         if isinstance(comparator, type):
             raise TypeError(f"write match({comparator.__name__}()), with the brackets")
         if callable(comparator):

@@ -173,7 +173,7 @@ def _configure(assignment: Assignment, plugins: list[object]) -> pytest.Config:
     with pytest.MonkeyPatch.context() as patch:
         for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             patch.delenv(name, raising=False)
-        config = _prepareconfig(arguments, plugins)  # type: ignore[arg-type]
+        config = _prepareconfig(arguments, plugins)
     config.addinivalue_line("markers", "weight(n): this check's share of its question's points")
     config._do_configure()
     return config

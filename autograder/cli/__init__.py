@@ -25,9 +25,9 @@ class _Commands(click.Group):
         except UserError as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:
-            if error.filename is None:
-                raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}") from None
+            if isinstance(error, BrokenPipeError):
+                raise  # click ends quietly on this one.
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_Commands)

@@ -71,7 +71,7 @@ def read_config(path: Path) -> Config:
             line = _line_of(text, after, (key[1] or key[2]) if key else "")
             raise CourseError(f"{path}:{line}: {message}") from None
 
-    # One question at a time, because msgspec's error does not say which entry of a dict is at fault.
+    # One question at a time, as msgspec's error does not say which entry of a dict is at fault.
     questions = table.get("questions")
     for name, entry in questions.items() if isinstance(questions, dict) else ():
         question = convert(entry, Question, after=name)

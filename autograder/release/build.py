@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -91,7 +91,7 @@ def verify(assignment: Assignment, mutate: bool = False) -> Verdict:
 
             faults.extend(find_faults(grader))
             checked_files(grader)
-            counts = {
+            counts: dict[str, Sized] = {
                 "questions": assignment.questions,
                 "checks": grader.checks,
                 "mistakes": grader.recording.mistakes,

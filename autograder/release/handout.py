@@ -9,7 +9,7 @@ from autograder.model import CourseError
 
 STYLE = """
 :root { color-scheme: light dark; }
-body { font: 17px/1.55 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 17px/1.55 system-ui, sans-serif; max-width: 46rem; margin: auto; padding: 1rem; }
 h1, h2, h3 { line-height: 1.2; } h2 { margin-top: 2.2rem; }
 code, pre { font: 0.9em ui-monospace, monospace; background: #8881; border-radius: 4px; }
 code { padding: 0.1em 0.25em; } pre { padding: 0.8rem; overflow-x: auto; }

@@ -1,1 +1,1 @@
-"""Evidence that an assignment's checks are fair and sharp, and that its release gives nothing away."""
+"""Evidence that an assignment's checks are fair and sharp, and its release leaks nothing."""

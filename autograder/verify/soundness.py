@@ -81,7 +81,7 @@ def _doubled_checks(assignment: Assignment) -> Iterator[str]:
         for node in tree.body:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
                 if node.name in seen:
-                    yield f"{path}:{node.lineno}: {node.name} replaces an earlier check of its name."
+                    yield f"{path}:{node.lineno}: {node.name} replaces an earlier check."
                 seen.add(node.name)
 
 

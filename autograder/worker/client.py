@@ -14,7 +14,7 @@ import msgspec
 
 from autograder.compare.show import clip
 from autograder.course.assignment import Assignment
-from autograder.model import Failure, Program
+from autograder.model import Failure, Kind, Program
 from autograder.worker.endpoint import PORTABLE_ERRORS, Endpoint, portable_name, public_attribute
 from autograder.worker.launcher import Connection, Launches
 from autograder.worker.loader import SCRATCH_SECONDS
@@ -172,7 +172,7 @@ class Worker(Endpoint):
             self.stop()
         if fault:
             # Only the trusted side may say that a check is at fault.
-            kind = "raised" if fault.kind == "course" else fault.kind
+            kind: Kind = "raised" if fault.kind == "course" else fault.kind
             failure = Failure(kind, clip(fault.reason), where=clip(fault.where, 2000))
             raise _FAILED_AS.get(fault.error, Failed)(failure)
         return answer

@@ -138,7 +138,7 @@ class Loader:
         """Make `modules` importable, unless Python already has one of that name."""
         taken = sys.stdlib_module_names | {"numpy"}
         self.modules = {n: text for n, text in modules.items() if n.split(".")[0] not in taken}
-        sys.meta_path.insert(0, self)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, self)
 
 
 def describe(error: BaseException) -> str:

@@ -134,7 +134,7 @@ class Server(Endpoint):
             loader.scratch_left = 0
         module = sys.modules[self.terms.module] = ModuleType(self.terms.module)
         self.namespace = vars(module)
-        sys.meta_path.insert(0, self.rules)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, self.rules)
         loader.install(program.modules)
         self.rules.own_modules = {name.split(".")[0] for name in (*loader.modules, module.__name__)}
         loader.run(module, program.file, program.cells)
@@ -169,7 +169,7 @@ class Server(Endpoint):
             if not callable(self.namespace.get(function)):
                 raise Undefined(f"{function} is not defined as a function or class.")
             function = self.namespace[function]
-        inputs: dict[Any, Any] = dict(enumerate(args)) | kwargs  # type: ignore[operator]
+        inputs: dict[Any, Any] = dict(enumerate(args)) | kwargs
         before = {
             key: wire.flatten(value, id)
             for key, value in inputs.items()

@@ -115,13 +115,13 @@ class _Flattener:
     def rare(self, value: Any, depth: int) -> Any:
         for kind, plain in ((np.bool_, bool), (numbers.Integral, int), (str, str.__str__)):
             if isinstance(value, kind):
-                return plain(value)  # type: ignore[operator]
+                return plain(value)
         if isinstance(value, complex | np.complexfloating):
             return {"complex": [float(value.real), float(value.imag)]}
         if isinstance(value, numbers.Number):
             return float(value)  # type: ignore[arg-type]
         if isinstance(value, range | deque | MappingView | Iterator):
-            return self.each(value if isinstance(value, range) else list(value), depth)  # type: ignore[call-overload]
+            return self.each(value if isinstance(value, range) else list(value), depth)  # type: ignore[arg-type]
         if isinstance(value, np.random.RandomState):
             return {"RandomState": self.flatten(value.get_state(legacy=True), depth)}
         if isinstance(value, np.random.Generator):

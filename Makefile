@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/base
+	$(BIN)/autograder demo
+
+test: .venv/full
+	$(BIN)/pytest -n 2
+
+lint: .venv/full
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/base
+	$(BIN)/python -m benchmarks
+
+.venv/base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/full: .venv/base
+	$(BIN)/pip install --quiet --editable ".[dev,otter,cluster]"
+	touch $@
