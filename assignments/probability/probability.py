@@ -1,0 +1,119 @@
+"""Discrete probability, from the sum and product rules to the best possible classifier.
+
+A variable with m values takes the values 0, 1, ..., m - 1. A joint table is an array of floats with
+an axis for each variable. Its entries are not negative, and add up to 1.
+
+Where there is a class Y (the jar) and an observation X (the fruit), the class comes first:
+prior[y] is P(Y = y), likelihood[y, x] is P(X = x | Y = y), and joint[y, x] is P(Y = y, X = x).
+"""
+
+import numpy as np
+
+
+def joint_table(prior, likelihood):
+    """The product rule: the table of P(Y = y, X = x).
+
+    prior has shape (m,). likelihood has shape (m, k), and each of its rows adds up to 1.
+    Returns shape (m, k).
+
+    >>> joint_table(np.array([0.5, 0.5]), np.array([[0.2, 0.8], [0.6, 0.4]]))
+    [[0.1, 0.4],
+     [0.3, 0.2]]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def marginal(joint, keep):
+    """The sum rule: the distribution of the one variable on axis `keep`.
+
+    joint has any number of axes, from 1 up, and 0 <= keep < joint.ndim.
+    Returns shape (joint.shape[keep],).
+
+    >>> marginal(np.array([[0.1, 0.4], [0.3, 0.2]]), 1)
+    [0.4, 0.6]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def conditional(joint, given, value):
+    """The joint table of the other variables, once the one on axis `given` is seen to be `value`.
+
+    joint has two or more axes, 0 <= given < joint.ndim, and the value has a probability above 0,
+    however small. Returns a table without that axis. The other axes keep their order.
+
+    >>> conditional(np.array([[0.1, 0.4], [0.3, 0.2]]), 1, 0)
+    [0.25, 0.75]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def bayes_rule(prior, likelihood, x):
+    """The posterior P(Y = y | X = x), for every class y.
+
+    prior has shape (m,), and likelihood has shape (m, k). The observation x is an integer whose
+    probability is above 0, however small. Returns shape (m,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def update_beliefs(prior, likelihood, draws):
+    """The posterior over the classes after each of a series of observations.
+
+    draws is an integer array of shape (n,): values of X that are independent given the class. n may
+    be 0, or so large that the probability of the whole series underflows.
+    Returns shape (n + 1, m): row 0 is the prior, and row t is the posterior after t draws.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def independent(joint):
+    """Whether the two variables of a joint table of shape (m, k) are independent. Returns a bool.
+
+    Allow for rounding, as np.allclose does. In the checks, probabilities that should be equal
+    differ by less than 1e-10, and a dependent table is out by more than 1e-4 somewhere.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def conditionally_independent(joint):
+    """Whether X1 and X2 are independent given Y, where joint[y, x1, x2] has three axes.
+
+    A value of Y whose probability is 0 has no say. Allow for rounding, as in `independent`.
+    Returns a bool.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def bayes_classifier(joint):
+    """The most probable class for each value of X, where joint[y, x] has shape (m, k).
+
+    Returns k integers: entry x is the class to guess on seeing x. Of tied classes, choose the
+    lowest. So a value of X that never occurs gets class 0.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def classifier_error(joint, guesses):
+    """The probability of being wrong, for the classifier that guesses class guesses[x] on seeing x.
+
+    joint[y, x] has shape (m, k), and guesses is an integer array of shape (k,). Returns a number.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def bayes_error(prior, likelihood):
+    """The lowest probability of being wrong that any classifier can reach from one observation.
+
+    prior has shape (m,), and likelihood has shape (m, k). Returns a number.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError

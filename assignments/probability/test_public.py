@@ -1,0 +1,115 @@
+"""The public checks. `match.f(...)` calls your f, and compares its answer with the right one."""
+
+import numpy as np
+
+
+def test_joint_table_by_hand(match, jars):
+    """The handout's two jars and three fruits."""
+    match.joint_table(*jars)
+
+
+def test_joint_table_square(match, model):
+    """Three classes and three observations."""
+    match.joint_table(*model(3, 3))
+
+
+def test_marginal_by_hand(match, fruit_table):
+    """The probability of each fruit, whichever the jar."""
+    match.marginal(fruit_table, 1)
+
+
+def test_marginal_three_variables(match, table):
+    """The first of three variables."""
+    match.marginal(table(2, 3, 4), 0)
+
+
+def test_conditional_by_hand(match, fruit_table):
+    """The jar, given that the fruit is an orange."""
+    match.conditional(fruit_table, 1, 1)
+
+
+def test_conditional_three_variables(match, table):
+    """Two variables, given the first of three."""
+    match.conditional(table(2, 2, 3), 0, 1)
+
+
+def test_bayes_rule_by_hand(match, jars):
+    """Which jar did an orange come from?"""
+    match.bayes_rule(*jars, 1)
+
+
+def test_bayes_rule_rare_disease(match):
+    """One person in 1,000 is ill, and a test that is right 99% of the time says so."""
+    match.bayes_rule(np.array([0.999, 0.001]), np.array([[0.99, 0.01], [0.01, 0.99]]), 1)
+
+
+def test_update_beliefs_by_hand(match, jars):
+    """An orange, and then two apples."""
+    match.update_beliefs(*jars, np.array([1, 0, 0]))
+
+
+def test_update_beliefs_long(match, jars):
+    """Nine hundred draws, whose probability as a series is too small for a float."""
+    match.update_beliefs(*jars, np.tile([0, 1, 2], 300))
+
+
+def test_independent_by_hand(match, fruit_table):
+    """Two fair coins are independent. The jar and the fruit are not."""
+    match.independent(np.full((2, 2), 0.25))
+    match.independent(fruit_table)
+
+
+def test_independent_rounded(match):
+    """An independent table that is rounded to 11 places, and a dependent one."""
+    match.independent(np.round(np.array([[1, 2], [4, 8]]) / 15, 11))
+    match.independent(np.array([[0.4, 0.1], [0.1, 0.4]]))
+
+
+def test_independent_unequal_marginals(match):
+    """Two variables with different distributions, first independent and then not."""
+    match.independent(np.array([[1, 1], [3, 3]]) / 8)
+    match.independent(np.array([[2, 0], [2, 4]]) / 8)
+
+
+def test_conditionally_independent_by_hand(match):
+    """Two flips of a fair coin. Then of a coin that is picked from two. Then the handout's XOR."""
+    match.conditionally_independent(np.full((1, 2, 2), 0.25))
+    match.conditionally_independent(np.array([[[9, 3], [3, 1]], [[1, 3], [3, 9]]]) / 32)
+    match.conditionally_independent(np.array([[[1, 0], [0, 1]], [[0, 1], [1, 0]]]) / 4)
+
+
+def test_conditionally_independent_every_value(match):
+    """Independence for one value of Y is not enough, and an impossible value has no say."""
+    match.conditionally_independent(np.array([[[1, 1], [1, 1]], [[2, 0], [0, 2]]]) / 8)
+    match.conditionally_independent(np.array([[[1, 1], [1, 1]], [[0, 0], [0, 0]]]) / 4)
+
+
+def test_bayes_classifier_by_hand(match, fruit_table):
+    """The best guess of the jar, for each fruit."""
+    match.bayes_classifier(fruit_table)
+
+
+def test_bayes_classifier_unequal_classes(match):
+    """Class 1 is common, so it wins in the first two columns. The last column is tied."""
+    match.bayes_classifier(np.array([[2, 0, 1], [3, 9, 1]]) / 16)
+
+
+def test_classifier_error_by_hand(match, fruit_table):
+    """Guess blue for an apple, and red otherwise."""
+    match.classifier_error(fruit_table, np.array([1, 0, 0]))
+
+
+def test_classifier_error_poor_guesses(match, table):
+    """Three classes, and guesses that take no notice of the table."""
+    match.classifier_error(table(3, 4), np.array([2, 0, 1, 2]))
+
+
+def test_bayes_error_by_hand(match, jars):
+    """The handout's two jars."""
+    match.bayes_error(*jars)
+
+
+def test_bayes_error_three_classes(match):
+    """Three classes, of which the first is much the most common."""
+    likelihood = np.array([[0.6, 0.4], [0.0, 1.0], [0.8, 0.2]])
+    match.bayes_error(np.array([0.6, 0.3, 0.1]), likelihood)
