@@ -1,0 +1,106 @@
+"""The perceptron: a weighted vote of simple experts, which learns from its mistakes.
+
+Throughout, X has shape (n, d) with n >= 1: a row for each example and a column for each expert.
+y has shape (n,) and holds +1 and -1. w has shape (d,). X and w hold floats. There is no separate
+bias: where one is wanted, X has a column of ones already.
+"""
+
+import itertools
+
+import numpy as np
+
+
+def image_to_vector(image, threshold):
+    """A grey image as a binary vector: 1 where a pixel is at least `threshold`, and 0 elsewhere.
+
+    image has shape (height, width), and is read row by row. Returns shape (height * width,).
+
+    >>> image_to_vector(np.array([[0, 8, 16], [9, 7, 0]]), 8)
+    [0, 1, 1, 1, 0, 0]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def predict(X, w):
+    """The sign of the vote w · x for each row x of X. A score of exactly 0 predicts +1.
+
+    Returns shape (n,), holding +1 and -1.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def update(w, x, label):
+    """The weights after one example x, of shape (d,), whose true label is +1 or -1.
+
+    If w predicts the label, the weights stay as they are. If not, they become w + label * x.
+    A score of exactly 0 predicts +1. Returns shape (d,), and leaves the array w unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def one_pass(X, y, w):
+    """Start at w, and learn from each row of X once, from first to last.
+
+    Returns the pair (final weights, number of mistakes). An example is a mistake if it is
+    predicted wrongly when its turn comes, even if it is all zeros and so changes no weight.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def train(X, y, max_passes):
+    """Start at zero weights, and make passes over the data, always in the order given.
+
+    Stop after the first pass with no mistakes, or after max_passes >= 1 passes. Returns the pair
+    (final weights, list of the number of mistakes in each pass). A clean pass is in the list too.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def running_error(X, y):
+    """Start at zero weights, and make one pass: predict each example, and then learn from it.
+
+    Returns shape (n,). Entry t is the fraction of examples 0, 1, ..., t that were predicted
+    wrongly when their turn came.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def averaged_weights(X, y, passes):
+    """Start at zero weights, make exactly `passes` >= 1 passes in order, and never stop early.
+
+    Returns the mean of the n * passes weight vectors that are held just after each example,
+    whether or not that example changed them. It has shape (d,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def polynomial_experts(X, degree):
+    """A column for every product of up to `degree` >= 0 columns of X, which may repeat.
+
+    Each product appears once. The empty product, a column of ones, is first. Then come the
+    products of one column, of two, and so on, each group in dictionary order of its indices:
+    that is the order of itertools.combinations_with_replacement. For columns a, b and c, degree 2
+    gives 1, a, b, c, aa, ab, ac, bb, bc, cc. Returns shape (n, number of products).
+
+    >>> polynomial_experts(np.array([[2.0, 3.0]]), 2)
+    [[1, 2, 3, 4, 6, 9]]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def classify_with_experts(X, y, X_new, degree, max_passes):
+    """Train a perceptron on the polynomial experts of X, as `train` does, and label X_new.
+
+    X and X_new hold raw inputs, with no column of ones. X_new has shape (m, d).
+    Returns shape (m,), holding +1 and -1.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
