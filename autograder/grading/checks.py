@@ -12,7 +12,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.config import Config
 from autograder.grading.engine import Files, GradeFiles
 from autograder.grading.fingerprint import fingerprint
-from autograder.model import Program, Result, UserError
+from autograder.model import Result
 
 if TYPE_CHECKING:
     from autograder.checks.recording import Recording
@@ -40,10 +40,10 @@ class ChecksEngine:
 
     def prepared(self, secrets: list[Path]) -> ChecksEngine:
         from autograder.worker.launcher import Launcher
-        from autograder.worker.probe import require_confinement
+        from autograder.worker.probe import require_confinement, sandbox_starts
 
         assignment = self.assignment
-        confined = not self.trusting or _sandbox_starts(assignment)
+        confined = not self.trusting or sandbox_starts(assignment)
         with Launcher(assignment, confined) as launcher:
             from autograder.checks.grader import Grader  # While the launcher starts.
 
@@ -69,19 +69,3 @@ class ChecksEngine:
 
             with Grader(assignment, launcher, recording=self.recording) as grader:
                 yield grade
-
-
-def _sandbox_starts(assignment: Assignment) -> bool:
-    """Trusted submissions still get as much confinement as the machine can give."""
-    from autograder.worker.client import Failed, Worker, terms_of
-    from autograder.worker.launcher import Launcher
-
-    try:
-        with (
-            Launcher(assignment, confined=True) as launcher,
-            Worker(launcher, terms_of(assignment), Program.of("empty.py", "")) as worker,
-        ):
-            worker.start()
-    except (Failed, UserError):
-        return False
-    return True

@@ -7,7 +7,7 @@ import copy
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -119,6 +119,19 @@ class Worker(Endpoint):
         if not self.helpers:
             super().forget()
 
+    def load_request(self, announce: Callable[[int, bool], None]) -> tuple[Any, ...]:
+        """The action that loads the program. `announce` is to be called before each statement."""
+        return "load", msgspec.msgpack.encode(self.load), announce
+
+    def statement_seconds(self, essential: bool) -> float:
+        seconds = self.load.terms.limits.seconds
+        return seconds if essential else min(seconds, SCRATCH_SECONDS)
+
+    def leave_out(self, number: int, failure: Failure) -> None:
+        """Note a statement that ended the process, for the next one to skip."""
+        self.load.fatal[number] = failure.reason
+        self.load.skip_scratch = len(self.load.fatal) >= SCRATCH_RELOADS
+
     def _try_to_load(self) -> bool:
         connection = self.launcher.launch()
         watchdog = self._watchdog = Watchdog(connection, self.budget)
@@ -130,11 +143,11 @@ class Worker(Endpoint):
             nonlocal running
             running = int(number) % 2**31
             if watchdog.watch:
-                watchdog.watch.restart(seconds if essential else min(seconds, SCRATCH_SECONDS))
+                watchdog.watch.restart(self.statement_seconds(essential))
 
         try:
             # At least a few seconds, since a new interpreter has to start within them.
-            message = (None, "load", msgspec.msgpack.encode(self.load), announce)
+            message = (None, *self.load_request(announce))
             loaded = msgspec.msgpack.decode(self._ask(message, max(seconds, 10)), type=Loaded)
         except (Failed, TypeError, ValueError, msgspec.DecodeError) as error:
             self.stop()
@@ -142,8 +155,7 @@ class Worker(Endpoint):
             if running is None or running in self.load.fatal or len(self.load.fatal) > MOST_RELOADS:
                 self._unloadable = failure
             else:
-                self.load.fatal[running] = failure.reason
-                self.load.skip_scratch = len(self.load.fatal) >= SCRATCH_RELOADS
+                self.leave_out(running, failure)
             return False
         self.loaded = self.loaded or loaded
         return True

@@ -12,13 +12,15 @@ import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
 from autograder.course.assignment import Assignment
+from autograder.course.config import Limits
 from autograder.model import UserError
 from autograder.worker.pipes import Pipes, Respond
 from autograder.worker.scratch import remove_tree
@@ -70,19 +72,37 @@ class Launches(Protocol):
     def launch(self) -> Connection: ...
 
 
+class Needs(NamedTuple):
+    """What a launcher's workers are made for."""
+
+    # Every set of limits that a worker may be put under.
+    limits: list[Limits]
+    # Imported once, before any worker starts.
+    imports: tuple[str, ...] = ()
+    data_files: Mapping[str, Path] = {}
+    # The class that serves in each worker.
+    server: str = "autograder.worker.server:Server"
+    course: Path | None = None
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> Needs:
+        config = assignment.config
+        limits = [config.limits, *map(config.limits_of, assignment.questions)]
+        return cls(limits, config.imports, assignment.data_files, course=assignment.datasets.parent)
+
+
 class Launcher:
     """Gives workers for one assignment. It belongs to the process that made it."""
 
     def __init__(
-        self, assignment: Assignment, confined: bool, fork: bool = sys.platform == "linux"
+        self, needs: Assignment | Needs, confined: bool, fork: bool = sys.platform == "linux"
     ) -> None:
-        self.assignment = assignment
+        self.needs = needs if isinstance(needs, Needs) else Needs.of(needs)
         self.confined = confined
-        settings = _settings(assignment) | {"confined": confined}
-        data_files = assignment.data_files
+        settings = _settings(self.needs) | {"confined": confined}
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="autograder-"))
         os.chmod(self.root, 0o711)
-        data = _copy_data(data_files, Path(self.root, "data"))
+        data = _copy_data(self.needs.data_files, Path(self.root, "data"))
         self.settings = settings | {"root": self.root, "data": data}
         self.numbers = itertools.count()
         self.zygote: subprocess.Popen[bytes] | None = None
@@ -206,10 +226,8 @@ class _Spawned(_Process):
         return status
 
 
-def _settings(assignment: Assignment) -> dict[str, Any]:
-    config = assignment.config
-    every = [config.limits, *map(config.limits_of, assignment.questions)]
-    rows = [msgspec.structs.asdict(limits) for limits in every]
+def _settings(needs: Needs) -> dict[str, Any]:
+    rows = [msgspec.structs.asdict(limits) for limits in needs.limits]
     # Not all of sys.path: an editable install puts the whole course there.
     libraries = [p for p in sys.path if os.path.basename(p) in ("site-packages", "dist-packages")]
     if (numpy := find_spec("numpy")) and numpy.origin:
@@ -219,12 +237,13 @@ def _settings(assignment: Assignment) -> dict[str, Any]:
         "home": str(PACKAGE.parent),
         "libraries": libraries,
         "readable": [*libraries, str(PACKAGE), os.path.dirname(os.path.dirname(os.__file__))],
-        "imports": config.imports,
+        "imports": needs.imports,
+        "server": needs.server,
         "most": {name: max(row[name] for row in rows) for name in rows[0]},
     }
 
 
-def _copy_data(files: dict[str, Path], folder: Path) -> str:
+def _copy_data(files: Mapping[str, Path], folder: Path) -> str:
     """A copy that any uid can read, wherever the course is."""
     folder.mkdir()
     for name, path in files.items():

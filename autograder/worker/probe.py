@@ -10,10 +10,11 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from autograder.course.assignment import Assignment
 from autograder.course.config import Limits
 from autograder.model import Program, UserError
 from autograder.worker.client import Failed, Worker
-from autograder.worker.launcher import Launcher
+from autograder.worker.launcher import Launcher, Needs
 from autograder.worker.messages import Terms
 
 PROBE = """
@@ -49,6 +50,7 @@ def probe(secrets, bait, port, grader):
     return [name for name in tries if tries[name]], [p for p in secrets if works(read, p)]
 """
 
+TERMS = Terms("probe", [], Limits(), {"probe": Limits()}, {"probe": ()})
 TRUST = "If you have read the submissions and trust them, add --trust-submissions."
 
 
@@ -76,18 +78,30 @@ def require_confinement(launcher: Launcher, secrets: Iterable[Path]) -> None:
         )
 
 
+def sandbox_starts(needs: Assignment | Needs) -> bool:
+    """Trusted submissions still get as much confinement as the machine can give."""
+    try:
+        with (
+            Launcher(needs, confined=True) as launcher,
+            Worker(launcher, TERMS, Program.of("empty.py", "")) as worker,
+        ):
+            worker.start()
+    except (Failed, UserError):
+        return False
+    return True
+
+
 def _folder_to_close(launcher: Launcher, path: Path) -> Path:
     """For a file of the course, the whole course: its version history holds solutions too."""
-    course = launcher.assignment.datasets.parent.resolve()
+    course = (launcher.needs.course or path).resolve()
     return course if path.is_relative_to(course) else path
 
 
 def _probe(launcher: Launcher, secrets: list[str]) -> tuple[list[str], list[str]]:
-    terms = Terms("probe", [], Limits(), {"probe": Limits()}, {"probe": ()})
     with (
         tempfile.TemporaryDirectory(dir=launcher.root) as folder,
         socket.create_server(("127.0.0.1", 0)) as server,
-        Worker(launcher, terms, Program.of("probe.py", PROBE)) as worker,
+        Worker(launcher, TERMS, Program.of("probe.py", PROBE)) as worker,
     ):
         bait = Path(folder, "bait")
         bait.write_text("private")

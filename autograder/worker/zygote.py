@@ -10,6 +10,7 @@ import contextlib
 import gc
 import importlib
 import os
+import pkgutil
 import signal
 import socket
 import tempfile
@@ -29,13 +30,14 @@ SPARE_MB = 32
 
 
 def main(settings: dict[str, Any]) -> None:
+    server = pkgutil.resolve_name(settings["server"])
     _preload(settings["imports"])
     if "control" in settings:
-        _Zygote(settings).serve()
+        _Zygote(settings, server).serve()
     else:
         reader, writer = os.dup(0), os.dup(1)
         _enter_scratch(settings["scratch"], settings["data"])
-        _serve(reader, writer, lambda _: None)
+        _serve(server, reader, writer, lambda _: None)
 
 
 def _preload(imports: list[str]) -> None:
@@ -62,16 +64,19 @@ def _enter_scratch(scratch: str, data: str) -> None:
     os.close(null)
 
 
-def _serve(reader: int, writer: int, set_limits: Callable[[Limits], None]) -> None:
+def _serve(
+    server: type[Server], reader: int, writer: int, set_limits: Callable[[Limits], None]
+) -> None:
     pipes = Pipes(open(reader, "rb"), open(writer, "wb"))  # noqa: SIM115
     with contextlib.suppress(Hangup):
-        pipes.serve(Server(pipes.exchange, set_limits).respond)
+        pipes.serve(server(pipes.exchange, set_limits).respond)
     os._exit(0)
 
 
 class _Zygote:
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any], server: type[Server]) -> None:
         self.settings = settings
+        self.server = server
         self.control = socket.socket(fileno=settings["control"])
         self.scratches: dict[int, str] = {}
         self.sandbox: Any = None
@@ -108,7 +113,7 @@ class _Zygote:
             try:
                 self.control.close()
                 self.confine(scratch)
-                _serve(reader, writer, self.set_limits)
+                _serve(self.server, reader, writer, self.set_limits)
             except BaseException as error:
                 os.write(writer, f"{error!r:200}".encode())
             finally:
