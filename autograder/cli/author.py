@@ -96,20 +96,26 @@ def verify(names: tuple[str, ...], mutate: bool, course: Path) -> None:
 @click.option(
     "--out", required=True, metavar="DIR", type=click.Path(file_okay=False, path_type=Path)
 )
+@click.option("--gradescope", is_flag=True, help="Also build the staff's zip for Gradescope.")
 @course_option
-def release(names: tuple[str, ...], out: Path, course: Path) -> None:
+def release(names: tuple[str, ...], out: Path, gradescope: bool, course: Path) -> None:
     """Build the students' folder and zip for each assignment."""
-    for lines in _each(partial(_release, out=out), course, names):
+    for lines in _each(partial(_release, out=out, gradescope=gradescope), course, names):
         click.echo("\n".join(lines))
 
 
-def _release(assignment: Assignment, out: Path) -> list[str]:
+def _release(assignment: Assignment, out: Path, gradescope: bool) -> list[str]:
     from autograder.release import build
 
     name = assignment.name
     with build.recorded(assignment) as grader:
         build.write_release(name, build.checked_files(grader), out)
-    return [f"{name}: for students, {out / name} and {out / name}.zip"]
+    lines = [f"{name}: for students, {out / name} and {out / name}.zip"]
+    if gradescope:
+        from autograder.release.gradescope import write_bundle
+
+        lines += write_bundle(assignment, grader.recording, out)
+    return lines
 
 
 def _each(work: Callable[[Assignment], T], course: Path, names: tuple[str, ...]) -> Iterator[T]:

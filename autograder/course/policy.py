@@ -21,6 +21,8 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     grace_minutes: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
     percent_per_day: Percent = 0.0
     max_percent: Percent = 100.0
+    # On Gradescope alone, where work is graded as it is handed in.
+    max_submissions: Annotated[int, Meta(ge=1)] | None = None
 
     def __post_init__(self) -> None:
         if self.due is not None:

@@ -28,16 +28,24 @@ def fingerprint(assignment: Assignment) -> str:
     return digest.hexdigest()
 
 
-def _sources(assignment: Assignment) -> Iterator[Path]:
-    stub = assignment.folder / assignment.module_file
-    own = [*assignment.files.values(), *files_in(assignment.staff_file("")).values()]
-    own = [path for path in own if path.name not in UNREAD and path != stub]
-    yield from own
-    # Hidden checks can load a data set that is not listed for release.
-    code = b"".join(path.read_bytes() for path in own if path.suffix == ".py")
+def datasets_used(assignment: Assignment) -> Iterator[Path]:
+    """Hidden checks can load a data set that is not listed for release."""
+    code = b"".join(path.read_bytes() for path in _own(assignment) if path.suffix == ".py")
     for folder in sorted(assignment.datasets.glob("*")):
         if folder.name in assignment.config.datasets or folder.name.encode() in code:
-            yield from (path for path in files_in(folder).values() if path.name not in UNREAD)
+            yield folder
+
+
+def _own(assignment: Assignment) -> list[Path]:
+    stub = assignment.folder / assignment.module_file
+    own = [*assignment.files.values(), *files_in(assignment.staff_file("")).values()]
+    return [path for path in own if path.name not in UNREAD and path != stub]
+
+
+def _sources(assignment: Assignment) -> Iterator[Path]:
+    yield from _own(assignment)
+    for folder in datasets_used(assignment):
+        yield from (path for path in files_in(folder).values() if path.name not in UNREAD)
     package = Path(autograder.__file__).parent
     yield package / "model.py"
     for part in FRAMEWORK:

@@ -1,0 +1,139 @@
+"""The zip that Gradescope builds an autograder from. It holds the solution: staff only."""
+
+from __future__ import annotations
+
+import ast
+import math
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import msgspec
+
+from autograder.checks.recording import Recording
+from autograder.course.archive import zip_bytes
+from autograder.course.assignment import RECORDING, Assignment, files_in
+from autograder.course.config import Config
+from autograder.course.text import decode
+from autograder.grading.fingerprint import UNREAD
+from autograder.grading.shipping import course_files
+from autograder.report.results import unfinished
+from autograder.worker.launcher import PACKAGE
+
+# Gradescope's defaults, and what the grader itself needs of each.
+MINUTES, CPUS, MEMORY_MB = 10, 0.5, 768
+OWN_SECONDS, SECONDS_TO_END, OWN_MB = 90, 30, 256
+
+REQUIREMENTS = (
+    *("charset-normalizer>=3.3", "landlockpy>=0.2", "msgspec[toml]>=0.19", "numpy>=1.26"),
+    *("psutil>=6", "pyseccomp>=0.1.2", "pytest>=8.4,<10", "tzdata"),
+)
+
+SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+umask 022
+cd /autograder
+
+if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
+    echo "This needs Python 3.10 or later. Choose the base image Ubuntu 22.04 or later." >&2
+    exit 1
+fi
+if ! python3 -c 'import ensurepip' 2>/dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y python3-venv libseccomp2
+fi
+
+# Gradescope's own programs need the system's Python as it is.
+python3 -m venv venv
+venv/bin/python -m pip install --no-cache-dir --requirement source/requirements.txt
+
+# Student code imports the framework, and source/ will be closed to it.
+libraries=$(venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+cp -R source/autograder "$libraries"
+chmod -R u=rwX,go=rX "$libraries/autograder"
+venv/bin/python -m compileall -q "$libraries/autograder"
+
+OPENBLAS_NUM_THREADS=1 venv/bin/python -I -X utf8 -m autograder.grading.gradescope rehearse
+"""
+
+RUN = """\
+#!/usr/bin/env bash
+cd /autograder || exit
+mkdir -p results
+cp source/unfinished.json results/results.json
+
+export OPENBLAS_NUM_THREADS=1
+timeout --signal=KILL {seconds} venv/bin/python -I -X utf8 -m autograder.grading.gradescope ||
+    echo "Grading did not finish: status $?. 137 means that time or memory ran out."
+"""
+
+
+def write_bundle(assignment: Assignment, recording: Recording, out: Path) -> list[str]:
+    """Write `out/staff/NAME-gradescope.zip`, and return what to tell the author."""
+    path = out / "staff" / f"{assignment.name}-gradescope.zip"
+    files = _bundle_files(assignment, recording)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.write_bytes(zip_bytes(files))
+    settings = _settings(assignment)
+    return [f"{assignment.name}: for staff only, {path}", f"  On Gradescope, set {settings}."]
+
+
+def _bundle_files(assignment: Assignment, recording: Recording) -> dict[str, bytes]:
+    course = course_files(assignment)
+    seconds = _minutes(assignment.config) * 60 - SECONDS_TO_END
+    return {
+        "setup.sh": SETUP.encode(),
+        "run_autograder": RUN.format(seconds=seconds).encode(),
+        "requirements.txt": "\n".join([*_requirements(assignment, course), ""]).encode(),
+        "unfinished.json": msgspec.json.encode(unfinished()),
+        RECORDING: recording.to_bytes(),
+        **{f"course/{name}": data for name, data in course.items()},
+        **{
+            f"autograder/{name}": path.read_bytes()
+            for name, path in files_in(PACKAGE).items()
+            # Student code can read the framework, and the starter has a solution in it.
+            if name.endswith(".py") and not name.startswith("starter/")
+        },
+    }
+
+
+def _minutes(config: Config) -> int:
+    """The public checks and then all of them may each use the whole time limit."""
+    seconds = 2 * config.limits.total_seconds / CPUS + OWN_SECONDS + SECONDS_TO_END
+    return max(MINUTES, math.ceil(seconds / 60))
+
+
+def _settings(assignment: Assignment) -> str:
+    config = assignment.config
+    points = sum(config.questions[question].points for question in assignment.questions)
+    limits = [config.limits, *map(config.limits_of, assignment.questions)]
+    settings = [f"the autograder's points to {points:g}"]
+    if (minutes := _minutes(config)) > MINUTES:
+        settings.append(f"the timeout to at least {minutes} minutes")
+    if (memory := max(limit.memory_mb for limit in limits) + OWN_MB) > MEMORY_MB:
+        settings.append(f"the memory to at least {memory:g} MB")
+    return " and ".join(settings)
+
+
+def _requirements(assignment: Assignment, course: dict[str, bytes]) -> list[str]:
+    """The framework's, and whatever students may import or the checks do."""
+    modules = set(assignment.config.imports)
+    for name, data in course.items():
+        if name.endswith(".py") and Path(name).name not in UNREAD:
+            modules |= _imports(decode(data))
+    own = {"autograder", "numpy", "pytest"}
+    own |= {part.removesuffix(".py") for name in course for part in name.split("/")}
+    providers = packages_distributions()
+    packages = {module.partition(".")[0] for module in modules} - own
+    extra = {providers[package][0] for package in packages & providers.keys()}
+    return [*REQUIREMENTS, *sorted(extra)]
+
+
+def _imports(source: str) -> set[str]:
+    found = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            found.add(node.module)
+    return found
