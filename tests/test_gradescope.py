@@ -279,9 +279,8 @@ def test_it_refuses_to_run_from_anywhere_else(hand_in):
     def edit(home):
         elsewhere = "-m autograder.grading.gradescope; stat -c 'mode %a' /tmp"
         libraries = "source:venv/lib/python3.10/site-packages"
-        (home / "run_autograder").write_text(
-            f"#!/bin/sh\necho {{}} >results/results.json\nPYTHONPATH={libraries} python3 {elsewhere}"
-        )
+        start = "#!/bin/sh\necho {} >results/results.json\n"
+        (home / "run_autograder").write_text(f"{start}PYTHONPATH={libraries} python3 {elsewhere}")
 
     hand_in(RIGHT, edit=edit)
     assert "runs only as root from /autograder/venv" in hand_in.output

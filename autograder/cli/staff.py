@@ -34,6 +34,7 @@ SHOWN = 10
 )
 @click.option("--roster", type=FILE, help="A CSV of the class, so that everyone gets a row.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes to use. Default: one per core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the checks on this Dask cluster.")
 @click.option(
     "--trust-submissions",
     is_flag=True,
@@ -46,6 +47,7 @@ def grade(
     out: Path,
     roster: Path | None,
     jobs: int | None,
+    scheduler: str | None,
     trust_submissions: bool,
     course: Path,
 ) -> None:
@@ -60,6 +62,7 @@ def grade(
         out,
         roster=roster,
         jobs=jobs,
+        scheduler=scheduler,
         trust_submissions=trust_submissions,
         console=Console(_say, _progress),
     )

@@ -61,13 +61,20 @@ def grade_class(
     roster: Path | None = None,
     jobs: int | None = None,
     trust_submissions: bool = False,
+    scheduler: str | None = None,
     console: Console = SILENT,
 ) -> Summary:
-    """Grade with the assignment's checks, on this machine."""
+    """Grade with the assignment's checks, on this machine or on the Dask cluster of `scheduler`."""
     for folder in (assignment.folder, assignment.staff_file("")):
         _require_outside(out, folder)
-    engine = ChecksEngine(assignment, trusting=trust_submissions)
-    runner = partial(run_locally, jobs=jobs)
+    if scheduler is None:
+        engine = ChecksEngine(assignment, trusting=trust_submissions)
+        runner = partial(run_locally, jobs=jobs)
+    else:
+        from autograder.grading.cluster import ClusterEngine, run_on_cluster
+
+        engine = ClusterEngine(assignment, trusting=trust_submissions)
+        runner = partial(run_on_cluster, address=scheduler, jobs=jobs, say=console.say)
     return grade_with(engine, runner, submissions, out, roster=roster, console=console)
 
 

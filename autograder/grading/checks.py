@@ -50,7 +50,7 @@ class ChecksEngine:
             if not self.trusting:
                 reference = assignment.staff_file(assignment.module_file)
                 require_confinement(launcher, secrets=[reference, *secrets])
-            with Grader(assignment, launcher, recording=None) as grader:
+            with Grader(assignment, launcher, recording=self.recording) as grader:
                 return replace(self, confined=confined, recording=grader.recording)
 
     @contextmanager

@@ -37,7 +37,7 @@ Runner = Callable[[Engine, Iterable[Work]], Finished]
 def run_locally(engine: Engine, work: Iterable[Work], jobs: int | None = None) -> Finished:
     """A `Runner` with one process per core, each with a warm session of its own."""
     todo = iter(work)
-    with closing(_Pool(engine)) as pool:
+    with closing(Pool(engine)) as pool:
         for item in islice(todo, jobs or _cores()):
             pool.give(item)
         for item in todo:
@@ -82,7 +82,7 @@ class _Member:
         self.pipe.close()
 
 
-class _Pool:
+class Pool:
     """Unlike the standard library's pools, it knows which work a dead process held."""
 
     def __init__(self, engine: Engine) -> None:
