@@ -100,8 +100,6 @@ class Attempt:
         """Make the recorded call in the program, and fail unless the answers agree."""
         actual = self._perform(move.call, move.step.arguments, move.functions)
         expected = wire.decode(move.step.answer, _Numbered)
-        if self.worker.changed and not move.step.changes_input:
-            self.changed += self._changed_inputs()
         if not isinstance(expected, Opaque):
             self.comparator = move.comparator
             try:
@@ -159,8 +157,7 @@ class Attempt:
     def _with_context(self, failure: Failure) -> Failure:
         wrong = failure.kind == "wrong"
         actual = show(self.answer) if wrong else ""
-        changed = self.changed or (self._changed_inputs() if wrong and self.asked_student else [])
-        clues = [f"The function changed its input {name}." for name in dict.fromkeys(changed)]
+        clues = [f"The function changed its input {name}." for name in dict.fromkeys(self.changed)]
         call = self._sent() if self.call else None
         digest = hashlib.blake2b(f"{failure.reason}\n{actual}".encode(), digest_size=8)
         return replace(
@@ -185,6 +182,9 @@ class Attempt:
             self.answer = self.worker.call(target, args, kwargs)
         else:
             self.answer = target(*args, **kwargs)
+        self.tape.changes_input |= self.record and bool(self.worker.changed)
+        if self.worker.changed and not self.tape.changes_input:
+            self.changed += self._changed_inputs()
         return self.answer
 
     def _sent(self) -> Call:
@@ -225,7 +225,7 @@ class Attempt:
         answer = self._perform(call, arguments, functions)
         data = wire.encode(answer, lambda value: _number(value, objects))
         self.objects.update({(number, index): value for index, value in enumerate(objects)})
-        self.tape.steps.append(Step(call.label, arguments, data, bool(self.worker.changed)))
+        self.tape.steps.append(Step(call.label, arguments, data))
 
     def _recorded(self, call: Call, arguments: bytes, number: int) -> Step:
         steps = self.tape.steps

@@ -23,7 +23,6 @@ class Step(Struct, frozen=True, array_like=True):
     label: str
     arguments: bytes
     answer: bytes
-    changes_input: bool
 
 
 class Tape(Struct, array_like=True):
@@ -32,6 +31,7 @@ class Tape(Struct, array_like=True):
     steps: list[Step] = []
     # For each thing asked of `student`, the form of the reference's answer.
     forms: dict[str, bytes] = {}
+    changes_input: bool = False
 
 
 class Sign(Struct, frozen=True, array_like=True):

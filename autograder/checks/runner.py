@@ -14,10 +14,10 @@ from autograder.checks.recording import Recording, Tape
 from autograder.checks.session import Check, Session, explain
 from autograder.model import CourseError
 from autograder.worker.client import Worker
+from autograder.worker.watchdog import TIME_SHARE
 
-# After a time-out, a question's other checks get this share of the limit, so that code which
-# hangs on one input keeps its credit for the others. After several, they are not run.
-TIME_SHARE, MOST_TIMEOUTS = 0.1, 5
+# After this many time-outs, a question's other checks are not run.
+MOST_TIMEOUTS = 5
 
 
 class Runner:

@@ -10,6 +10,7 @@ import math
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
@@ -106,7 +107,8 @@ class Session:
 
     def _collect(self) -> list[Check]:
         files = self.assignment.check_files
-        with _private_imports(self.assignment):
+        with _private_imports(self.assignment), warnings.catch_warnings():
+            warnings.simplefilter("ignore", pytest.PytestUnknownMarkWarning)  # Refused below.
             try:
                 self._load_conftest()
                 items = self.session.perform_collect([str(path) for path in files])

@@ -28,7 +28,8 @@ class UpToSign(Comparator):
         if not (pair := alike(actual, expected)):
             return actual
         a, e = pair[0] * 1.0, pair[1]
-        overlap = np.nansum(a * e, axis=self.axis if e.ndim > 1 else None, keepdims=True)
+        with np.errstate(all="ignore"):
+            overlap = np.nansum(a * e, axis=self.axis if e.ndim > 1 else None, keepdims=True)
         return np.where(overlap.real < 0, -a, a)
 
 

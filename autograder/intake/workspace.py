@@ -38,22 +38,27 @@ class Workspace:
         # The name is in the recording, since a downloaded folder is often renamed.
         return Assignment(self.recording.name, self.folder, self.folder / "datasets")
 
+    @property
+    def submission(self) -> Path:
+        return self.folder / f"{self.assignment.name}-submission.zip"
+
     def files(self) -> dict[str, bytes]:
-        return read_folder(self.folder)
+        """Without what `pack` made earlier, which would rival the work and be packed again."""
+        files = read_folder(self.folder).items()
+        return {n: data for n, data in files if not n.startswith(f"{self.submission.name}/")}
 
     def program(self) -> Program:
         """The answer file, chosen as grading will choose it."""
-        assignment = self.assignment
-        files = self.files()
-        return choose_answer(files, assignment.name, assignment.questions, self.recording.stub)
+        name, questions = self.assignment.name, self.assignment.questions
+        # Every folder comes with a stub and a notebook, so a blank one is no news.
+        return choose_answer(self.files(), name, questions, self.recording.stub, note_blanks=False)
 
     def pack(self) -> tuple[Path, list[str]]:
         """Zip the answer file with the modules and data beside it. Returns the zip and its list."""
         from autograder.course.archive import zip_bytes
 
         program, files = self.program(), self.files()
-        modules = {name for name in files if name.endswith(".py")} - set(self.recording.released)
-        names = sorted({program.file, *modules, *program.files.keys() & files.keys()})
-        path = self.folder / f"{self.assignment.name}-submission.zip"
-        path.write_bytes(zip_bytes({name: files[name] for name in names}))
-        return path, names
+        own = {name for name in files if name.endswith(".py") or name in program.files}
+        names = sorted({program.file} | own - set(self.recording.released))
+        self.submission.write_bytes(zip_bytes({name: files[name] for name in names}))
+        return self.submission, names

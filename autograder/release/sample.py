@@ -46,7 +46,7 @@ def _answer(assignment: Assignment, number: int, rng: random.Random) -> str:
 def with_variant(assignment: Assignment, variant: Variant) -> str:
     """One file in which `variant` answers its question, as a student might have written it."""
     tree = ast.parse(variant.source)
-    own = {}
+    own: dict[str, str] = {}
     for node in list(tree.body):
         if isinstance(node, ast.ImportFrom) and node.module in ("autograder", assignment.name):
             own |= {alias.asname: alias.name for alias in node.names if alias.asname}

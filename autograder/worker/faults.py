@@ -6,6 +6,7 @@ import errno
 import linecache
 import traceback
 from collections.abc import Callable
+from itertools import islice
 from types import FrameType
 
 from autograder.course.config import Limits
@@ -32,7 +33,9 @@ def fault_of(
     is_student: Callable[[FrameType], bool],
     unwritten_helper: Callable[[list[FrameType]], str],
 ) -> Fault:
-    frames = [(f, line) for f, line in traceback.walk_tb(error.__traceback__) if is_student(f)]
+    # With the recursion limit raised there can be millions of frames, all alike.
+    steps = islice(traceback.walk_tb(error.__traceback__), 5000)
+    frames = [(frame, line) for frame, line in steps if is_student(frame)]
     where = "\n".join(dict.fromkeys(_show_frame(*frame) for frame in frames[-MOST_FRAMES:]))
     match error:
         case NotImplementedError() if helper := unwritten_helper([f for f, _ in frames]):

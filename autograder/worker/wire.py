@@ -26,7 +26,7 @@ MOST_DEPTH = 100
 MOST_ELEMENTS = 1 << 31
 
 _SIMPLE = frozenset({type(None), bool, int, float, str})
-_DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQefdFD"}
+_DTYPES = {name: np.dtype(name) for name in (np.dtype(code).str for code in "?bBhHiIqQefdFD")}
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
