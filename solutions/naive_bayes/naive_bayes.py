@@ -1,0 +1,187 @@
+"""Naive Bayes, for counts of words and for real numbers.
+
+Throughout, there are k classes, numbered 0 to k - 1. X has shape (n, d): a row for each example
+and a column for each feature. y holds the n classes, as integers. A document is a list of words.
+Logarithms are natural.
+"""
+
+import re
+
+import numpy as np
+
+
+def tokenize(text):
+    """Given. A text as a document: its runs of letters and digits, in lower case."""
+    return re.findall(r"[a-z0-9]+", text.lower())
+
+
+def vocabulary_of(documents):
+    """Given. The different words in these documents, in alphabetical order."""
+    return sorted({word for document in documents for word in document})
+
+
+def parameter_count(d, values, k):
+    """How many free parameters describe P(x, y), for d features that each take `values` values.
+
+    Returns the pair (with the naive Bayes assumption, with no assumption). Both include the prior.
+    A distribution over m outcomes has m - 1 free parameters. The arguments are Python integers,
+    each at least 1, and the answers may be too big for numpy's integers.
+
+    >>> parameter_count(3, 2, 2)
+    (7, 15)
+    """
+    # BEGIN SOLUTION
+    naive = (k - 1) + k * d * (values - 1)
+    full = k * values**d - 1  # One distribution over every combination of class and features.
+    return naive, full
+    # END SOLUTION
+
+
+def class_prior(y, k):
+    """The fraction of the n >= 1 examples that is in each class, with no smoothing.
+
+    Returns shape (k,). A class with no examples gets 0.
+
+    >>> class_prior(np.array([0, 0, 1]), 2)
+    [0.667, 0.333]
+    """
+    # BEGIN SOLUTION
+    return np.bincount(y, minlength=k) / len(y)
+    # END SOLUTION
+
+
+def bag_of_words(documents, vocabulary):
+    """How many times each word of the vocabulary occurs in each document.
+
+    vocabulary is a list of different words, in any order, and column j counts vocabulary[j].
+    Other words are ignored. Words match only if they are equal, letter case included. A document
+    may be empty. Returns shape (len(documents), len(vocabulary)).
+
+    >>> bag_of_words([["win", "free", "win", "now"]], ["free", "lunch", "win"])
+    [[1, 0, 2]]
+    """
+    # BEGIN SOLUTION
+    # A dict finds a word at once, where list.index would search the whole vocabulary.
+    column = {word: j for j, word in enumerate(vocabulary)}
+    counts = np.zeros((len(documents), len(vocabulary)))
+    for i, document in enumerate(documents):
+        for word in document:
+            if word in column:
+                counts[i, column[word]] += 1
+    return counts
+    # END SOLUTION
+
+
+def fit_multinomial(X, y, k, alpha):
+    """The probability of each word in each class, from the word counts X.
+
+    Add alpha > 0 to each word's total in each class, and scale each class to sum to 1. A class may
+    have no examples. Returns theta, of shape (k, d), where theta[c, j] is P(word j | class c).
+    """
+    # BEGIN SOLUTION
+    totals = np.array([X[y == c].sum(axis=0) for c in range(k)]) + alpha
+    return totals / totals.sum(axis=1, keepdims=True)
+    # END SOLUTION
+
+
+def multinomial_log_joint(X, prior, theta):
+    """ln P(class, document) for each row of word counts X, and each class.
+
+    That is ln prior[c] + the sum over j of X[i, j] * ln theta[c, j], with no multinomial
+    coefficient. prior has shape (k,) and theta (k, d), and both are above 0. Documents may be
+    thousands of words long. Returns shape (n, k).
+    """
+    # BEGIN SOLUTION
+    return np.log(prior) + X @ np.log(theta).T
+    # END SOLUTION
+
+
+def log_posterior(log_joint):
+    """ln P(class | example), from ln P(class, example). Both have shape (n, k).
+
+    Entries may be far too low, or too high, for np.exp. Some may be -inf, and those stay -inf,
+    but every row has a finite entry. A finite entry stays finite, however unlikely its class.
+
+    >>> log_posterior(np.array([[-1000.0, -1000.0]]))
+    [[-0.693, -0.693]]
+    """
+    # BEGIN SOLUTION
+    # The largest term of each sum becomes exp(0) = 1, so no sum is 0 or infinite.
+    shifted = log_joint - log_joint.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    # END SOLUTION
+
+
+def classify_documents(documents, y, k, new_documents, alpha):
+    """Fit multinomial naive Bayes to (documents, y), and give each new document's likeliest class.
+
+    The vocabulary is vocabulary_of(documents): the new documents add nothing to it. Every class
+    has an example, and alpha > 0. Of tied classes, the lowest wins.
+    Returns shape (len(new_documents),).
+    """
+    # BEGIN SOLUTION
+    vocabulary = vocabulary_of(documents)
+    theta = fit_multinomial(bag_of_words(documents, vocabulary), y, k, alpha)
+    X_new = bag_of_words(new_documents, vocabulary)
+    # The posterior would divide a whole row by one number, which cannot change the winner.
+    return multinomial_log_joint(X_new, class_prior(y, k), theta).argmax(axis=1)
+    # END SOLUTION
+
+
+def fit_gaussian(X, y, k, across_classes, across_features, smoothing):
+    """The maximum-likelihood mean and variance of each feature in each class.
+
+    A variance is a mean of squared deviations, with no n - 1. Each deviation is measured from the
+    mean of its own class and feature. If across_classes is True, each feature has one variance for
+    all the classes, in which every example counts equally. If across_features is True, each class
+    has one variance for all the features. If both are, there is one variance in all.
+    Last, add smoothing >= 0 to every variance. Every class has an example.
+
+    Returns the pair (means, variances). Both always have shape (k, d): repeat a shared variance.
+    """
+    # BEGIN SOLUTION
+    means = np.array([X[y == c].mean(axis=0) for c in range(k)])
+    variances = np.array([X[y == c].var(axis=0) for c in range(k)])
+    if across_classes:
+        variances[:] = class_prior(y, k) @ variances  # A bigger class has more say.
+    if across_features:
+        variances[:] = variances.mean(axis=1, keepdims=True)
+    return means, variances + smoothing
+    # END SOLUTION
+
+
+def gaussian_log_joint(X, prior, means, variances):
+    """ln P(class) + ln p(example | class), where features are independent Gaussians in each class.
+
+    prior has shape (k,), and means and variances (k, d). prior and variances are above 0. Keep
+    every constant of the density. An example may be very far from a mean, and there may be so many
+    features that a product over them rounds to 0. Returns shape (n, k).
+    """
+    # BEGIN SOLUTION
+    deviations = X[:, np.newaxis, :] - means  # Shape (n, k, d).
+    log_densities = -0.5 * (np.log(2 * np.pi * variances) + deviations**2 / variances)
+    return np.log(prior) + log_densities.sum(axis=2)
+    # END SOLUTION
+
+
+def predict_gaussian(X, prior, means, variances):
+    """The likeliest class of each row of X. Of tied classes, the lowest wins.
+
+    The arguments are those of gaussian_log_joint. Returns shape (n,).
+    """
+    # BEGIN SOLUTION
+    return gaussian_log_joint(X, prior, means, variances).argmax(axis=1)
+    # END SOLUTION
+
+
+def sample_gaussian(n, prior, means, variances, rng):
+    """Draw n >= 1 independent examples from the model: a class, and then its features.
+
+    prior has shape (k,), and means and variances (k, d). A prior or a variance may be 0. Draw from
+    rng, a np.random.RandomState, in any order: only the distribution is checked.
+    Returns the pair (X, y), of shapes (n, d) and (n,).
+    """
+    # BEGIN SOLUTION
+    y = rng.choice(len(prior), size=n, p=prior)
+    return rng.normal(means[y], np.sqrt(variances[y])), y
+    # END SOLUTION
