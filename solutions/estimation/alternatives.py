@@ -1,0 +1,87 @@
+import math
+from statistics import NormalDist
+
+import numpy as np
+from estimation import binomial_probability, dirichlet_map
+
+from autograder import alternative
+
+
+@alternative("binomial_probability")
+def binomial_flip_by_flip(k, n, theta):
+    distribution = np.ones(1)
+    for _ in range(n):
+        distribution = np.convolve(distribution, [1 - theta, theta])
+    return distribution[k]
+
+
+@alternative("multinomial_probability")
+def multinomial_by_logarithms(counts, theta):
+    total = math.lgamma(sum(counts) + 1)
+    for count, p in zip(counts, theta):
+        if count and not p:
+            return 0
+        total += count * math.log(p) - math.lgamma(count + 1) if count else 0
+    return math.exp(total)
+
+
+@alternative("multinomial_probability")
+def multinomial_as_binomials(counts, theta):
+    return math.prod(
+        binomial_probability(int(counts[i]), int(counts[: i + 1].sum()), p / theta[: i + 1].sum())
+        for i, p in enumerate(theta)
+    )
+
+
+@alternative("gaussian_density")
+def density_from_sigma(x, mu, var):
+    return [NormalDist(mu, math.sqrt(var)).pdf(point) for point in x]
+
+
+@alternative("gaussian_log_likelihood")
+def log_likelihood_sample_by_sample(x, mu, var):
+    sigma = math.sqrt(var)
+    return sum(-0.5 * ((v - mu) / sigma) ** 2 - math.log(sigma * math.tau**0.5) for v in x)
+
+
+@alternative("bernoulli_mle")
+def heads_counted(flips):
+    return list(flips).count(1) / len(flips)
+
+
+@alternative("gaussian_mle")
+def mle_from_moments(x):
+    mu = sum(x) / len(x)
+    return [mu, sum(x * x) / len(x) - mu * mu]
+
+
+@alternative("beta_density")
+def beta_by_logarithms(theta, a, b):
+    log_scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    return np.exp(log_scale + (a - 1) * np.log(theta) + (b - 1) * np.log1p(-theta))
+
+
+@alternative("beta_map")
+def beta_as_a_dirichlet(flips, a, b):
+    return dirichlet_map(np.bincount(flips, minlength=2), np.array([b, a]))[1]
+
+
+@alternative("dirichlet_map")
+def dirichlet_map_as_a_list(counts, alpha):
+    total = sum(counts) + sum(alpha) - len(alpha)
+    return [(count + a - 1) / total for count, a in zip(counts, alpha)]
+
+
+@alternative("dirichlet_predictive")
+def predictive_as_a_blend(counts, alpha):
+    trust = counts.sum() / (counts.sum() + alpha.sum())
+    return trust * counts / max(counts.sum(), 1) + (1 - trust) * alpha / alpha.sum()
+
+
+@alternative("weighted_prediction")
+def prediction_flip_by_flip(flips, thetas, prior):
+    belief = prior
+    for flip in flips:
+        belief = belief * (thetas if flip else 1 - thetas)
+        belief = belief / belief.sum()
+    return sum(belief * thetas)

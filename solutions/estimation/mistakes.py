@@ -1,0 +1,204 @@
+import math
+
+import numpy as np
+from estimation import (
+    bernoulli_mle,
+    beta_density,
+    beta_map,
+    binomial_probability,
+    dirichlet_predictive,
+    gaussian_density,
+    gaussian_log_likelihood,
+    gaussian_mle,
+    weighted_prediction,
+)
+
+from autograder import mistake
+
+
+@mistake("binomial_probability")
+def one_sequence(k, n, theta):
+    """This is the probability of one sequence of flips. Multiply by the number of sequences that
+    have k heads, math.comb(n, k)."""
+    return theta**k * (1 - theta) ** (n - k)
+
+
+@mistake("binomial_probability")
+def tails_forgotten(k, n, theta):
+    """The other n − k flips must be tails. The factor (1 − θ)**(n − k) is missing."""
+    return math.comb(n, k) * theta**k
+
+
+@mistake("binomial_probability")
+def exponents_swapped(k, n, theta):
+    """The exponents are swapped. θ is the probability of heads, so it is raised to the power k."""
+    return binomial_probability(n - k, n, theta)
+
+
+@mistake("multinomial_probability")
+def one_order(counts, theta):
+    """This is the probability of one order of the outcomes. Multiply by the number of orders."""
+    return np.prod(theta**counts)
+
+
+@mistake("multinomial_probability")
+def factorials_overflow(counts, theta):
+    """The product of the factorials overflows numpy's 64-bit integers. Use math.prod or a loop."""
+    repeats = np.prod([math.factorial(count) for count in counts])
+    return math.factorial(counts.sum()) / repeats * np.prod(theta**counts)
+
+
+@mistake("gaussian_density")
+def variance_used_as_sigma(x, mu, var):
+    """var is being used as σ, and squared. It is σ² already."""
+    return gaussian_density(x, mu, var**2)
+
+
+@mistake("gaussian_density")
+def variance_outside_the_root(x, mu, var):
+    """The factor in front is 1 / √(2π var). Here var is outside the root, where σ would go."""
+    return gaussian_density(x, mu, var) / np.sqrt(var)
+
+
+@mistake("gaussian_density")
+def denominator_unbracketed(x, mu, var):
+    """The exponent is multiplied by var, as in `/ 2 * var`. Write `/ (2 * var)`."""
+    return np.exp(-((x - mu) ** 2) / 2 * var) / np.sqrt(2 * np.pi * var)
+
+
+@mistake("gaussian_log_likelihood")
+def log_of_the_product(x, mu, var):
+    """The product of the densities underflows to 0 before its logarithm is taken. Take the
+    logarithm on paper, and add."""
+    return np.log(np.prod(gaussian_density(x, mu, var)))
+
+
+@mistake("gaussian_log_likelihood")
+def log_of_each_density(x, mu, var):
+    """The density of a distant sample underflows to 0, whose logarithm is −∞. Cancel ln against
+    exp on paper, and do not call gaussian_density."""
+    return np.log(gaussian_density(x, mu, var)).sum()
+
+
+@mistake("gaussian_log_likelihood")
+def constant_counted_once(x, mu, var):
+    """The term −½ ln(2π var) is counted once. Each of the n samples brings one."""
+    return gaussian_log_likelihood(x, mu, var) + (len(x) - 1) / 2 * np.log(2 * np.pi * var)
+
+
+@mistake("gaussian_log_likelihood")
+def likelihood_with_variance_squared(x, mu, var):
+    """var is being used as σ, and squared. It is σ² already."""
+    return gaussian_log_likelihood(x, mu, var**2)
+
+
+@mistake("bernoulli_mle")
+def share_of_tails(flips):
+    """This is the share of tails. θ is the probability of heads, which are the ones."""
+    return 1 - bernoulli_mle(flips)
+
+
+@mistake("bernoulli_mle")
+def smoothed(flips):
+    """A head and a tail have been added, which amounts to a prior. The MLE uses only the data."""
+    return (flips.sum() + 1) / (len(flips) + 2)
+
+
+@mistake("gaussian_mle")
+def sigma_for_variance(x):
+    """This returns σ where σ² is wanted. The mean squared deviation is the variance: take no
+    square root."""
+    mu, var = gaussian_mle(x)
+    return mu, np.sqrt(var)
+
+
+@mistake("gaussian_mle")
+def mean_square_taken_for_sigma(x):
+    """The mean squared deviation is taken for σ, and squared again. Some notes print it as σ, but
+    (1/n) Σ(x − μ)² is σ² already."""
+    mu, var = gaussian_mle(x)
+    return mu, var**2
+
+
+@mistake("gaussian_mle")
+def unbiased_variance(x):
+    """Dividing by n − 1 gives the unbiased estimate of the variance. The MLE divides by n."""
+    mu = x.mean()
+    return mu, np.sum((x - mu) ** 2) / (len(x) - 1)
+
+
+@mistake("beta_density")
+def not_normalised(theta, a, b):
+    """The shape is right, but the area is not 1. Multiply by Γ(a + b) / (Γ(a) Γ(b))."""
+    return theta ** (a - 1) * (1 - theta) ** (b - 1)
+
+
+@mistake("beta_density")
+def exponents_one_too_high(theta, a, b):
+    """The exponents are a and b. They should be a − 1 and b − 1."""
+    return beta_density(theta, a, b) * theta * (1 - theta)
+
+
+@mistake("beta_density")
+def constant_upside_down(theta, a, b):
+    """The constant is upside down. Γ(a + b) goes on top."""
+    return not_normalised(theta, a, b) * math.gamma(a) * math.gamma(b) / math.gamma(a + b)
+
+
+@mistake("beta_map")
+def posterior_mean(flips, a, b):
+    """This is the posterior's mean. For its peak, subtract 1 above the line and 2 below."""
+    return beta_map(flips, a + 1, b + 1)
+
+
+@mistake("beta_map")
+def prior_swapped(flips, a, b):
+    """a and b are swapped. a goes with heads, so it belongs in the numerator."""
+    return beta_map(flips, b, a)
+
+
+@mistake("dirichlet_map")
+def dirichlet_mean(counts, alpha):
+    """This is the posterior's mean. For its peak, subtract 1 from each counts[i] + alpha[i]."""
+    return dirichlet_predictive(counts, alpha)
+
+
+@mistake("dirichlet_map")
+def denominator_of_a_coin(counts, alpha):
+    """The denominator subtracts 2, as for a coin. It loses 1 for each outcome, so subtract m."""
+    return (counts + alpha - 1) / (counts.sum() + alpha.sum() - 2)
+
+
+@mistake("dirichlet_predictive")
+def posterior_peak(counts, alpha):
+    """This is the MAP estimate. The prediction is the posterior's mean: subtract nothing."""
+    return dirichlet_predictive(counts, alpha - 1)
+
+
+@mistake("dirichlet_predictive")
+def own_alpha_only(counts, alpha):
+    """Each denominator has only its own alpha, so the answer does not add up to 1. Add the sum of
+    all the alphas."""
+    return (counts + alpha) / (counts.sum() + alpha)
+
+
+@mistake("weighted_prediction")
+def best_candidate_only(flips, thetas, prior):
+    """This is the most probable candidate, the MAP estimate. Average over all the candidates."""
+    heads = flips.sum()
+    logs = np.log(prior) + heads * np.log(thetas) + (len(flips) - heads) * np.log(1 - thetas)
+    return thetas[logs.argmax()]
+
+
+@mistake("weighted_prediction")
+def prior_ignored(flips, thetas, prior):
+    """The candidates are weighed by their likelihoods alone. Bring in the prior too."""
+    return weighted_prediction(flips, thetas, np.ones(len(prior)))
+
+
+@mistake("weighted_prediction")
+def weights_underflow(flips, thetas, prior):
+    """With many flips every weight underflows to 0, and 0 / 0 is NaN. Work in logarithms, and
+    subtract the largest before np.exp."""
+    weights = prior * thetas ** flips.sum() * (1 - thetas) ** (len(flips) - flips.sum())
+    return weights @ thetas / weights.sum()
