@@ -1,0 +1,150 @@
+"""Ensembles: voting, bagging, committees, boosting and stacking.
+
+Throughout, X has shape (n, d) with a row for each training example, and y has shape (n,) with
+labels -1 and +1. Q has shape (m, d), and holds the queries: the rows to be classified.
+
+A learner is a function that trains a classifier, and a classifier is a function that labels rows:
+
+    classify = learn(X, y)
+    classify(Q)  # An array of shape (m,), of -1 and +1.
+
+The learners that you are given draw no random numbers, and ignore the order of their examples.
+"""
+
+import math
+
+import numpy as np
+
+TOLERANCE = 1e-9  # An error this close to 0 or to 1/2 counts as equal to it.
+
+
+def majority_error(voters, p):
+    """The probability that a majority vote is wrong, if each voter errs with probability p.
+
+    The voters err independently. A tied vote is settled by a fair coin. voters is an int from 1 to
+    201, and 0 <= p <= 1. Returns a number.
+
+    >>> majority_error(3, 0.3)
+    0.216
+    """
+
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def vote(predictions, strengths):
+    """The weighted vote of T classifiers on m queries.
+
+    predictions is an array of shape (T, m), of -1 and +1, with a row for each classifier. strengths
+    is an array of shape (T,), and T >= 1. Returns shape (m,): +1 where the sum of strength times
+    prediction is at least 0, and -1 elsewhere.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def bootstrap(n, rounds, rng):
+    """Draw `rounds` bootstrap samples of n examples, as row numbers.
+
+    rng is a np.random.RandomState: take all your draws from it. Returns integers of shape
+    (rounds, n), each drawn uniformly from 0, ..., n - 1 and independently of all the others.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def bagging(learn, X, y, samples, Q):
+    """Train a classifier on each bootstrap sample, and return their equal vote on Q.
+
+    samples has a row of row numbers for each classifier, as `bootstrap` gives. An example that is
+    listed twice is given to the learner twice. Returns shape (m,), with +1 for a tie.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def committee(learn, X, y, folds, Q):
+    """Train a classifier with each fold left out, and return their equal vote on Q.
+
+    folds has shape (n,), and folds[i] is the fold of example i. The folds are numbered from 0
+    to k - 1, k >= 2, and none is empty. Returns shape (m,), with +1 for a tie.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def stump_predict(stump, X):
+    """Given: a stump says `sign` where its feature is above its threshold, and -sign elsewhere."""
+    feature, threshold, sign = stump
+    return np.where(X[:, feature] > threshold, sign, -sign)
+
+
+def best_stump(X, y, w):
+    """The stump whose weighted error, the total weight of the examples it gets wrong, is least.
+
+    w has shape (n,), is never negative and sums to 1. Returns (feature, threshold, sign), as
+    `stump_predict` takes it: a column index, a number, and -1 or +1. Any stump with the least error
+    is accepted. That may be one that gives every example the same label, for which the threshold
+    can be -np.inf or np.inf. Values may repeat within a column, and n >= 1.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def strength(error):
+    """AdaBoost's alpha for a classifier with this weighted error, where 0 <= error < 1.
+
+    Returns a number. To keep it finite, an error below TOLERANCE counts as TOLERANCE.
+
+    >>> strength(0.2)
+    0.693...
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def reweight(w, y, predictions, alpha):
+    """The examples' next weights, after a classifier of strength alpha has made these predictions.
+
+    w, y and predictions have shape (n,). alpha may be any number, not only the one that `strength`
+    would give. Returns a new array of shape (n,) that sums to 1.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def adaboost(learn, X, y, rounds, Q):
+    """Boost a weak learner for up to `rounds` rounds, starting from weights of 1/n.
+
+    Here the learner takes weights that sum to 1: classify = learn(X, y, w). In each round, if the
+    new classifier's weighted error on (X, y) is
+      - above 1/2 - TOLERANCE, leave it out and stop;
+      - below TOLERANCE, keep it and stop;
+      - anything else, keep it, reweight the examples and go on.
+    rounds >= 1, and the first classifier is always good enough to keep.
+
+    Returns the pair (predictions, strengths), ready for `vote`. For the T classifiers kept, in
+    order, predictions has shape (T, m) and holds their labels for Q, and strengths has shape (T,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def out_of_fold(learn, X, y, folds):
+    """Each example's label, as predicted by a classifier trained on all the folds but its own.
+
+    folds is as in `committee`. Returns shape (n,), in the order of the rows of X.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def stacking(learners, combine, X, y, folds, Q):
+    """Learn how to combine a list of L learners, and return the combination's labels for Q.
+
+    `combine` is one more learner. Train it on y and an array of shape (n, L), whose column j holds
+    the out-of-fold predictions of learners[j]. To classify Q, give it the predictions of the same
+    learners, each now trained on all of (X, y). Returns shape (m,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
