@@ -97,20 +97,44 @@ def verify(names: tuple[str, ...], mutate: bool, course: Path) -> None:
     "--out", required=True, metavar="DIR", type=click.Path(file_okay=False, path_type=Path)
 )
 @click.option("--gradescope", is_flag=True, help="Also build the staff's zip for Gradescope.")
+@click.option("--otter", is_flag=True, help="Also write otter's tests/ and autograder zip.")
+@click.option("--solved", is_flag=True, help="Also write a solved notebook, for staff.")
 @course_option
-def release(names: tuple[str, ...], out: Path, gradescope: bool, course: Path) -> None:
+def release(
+    names: tuple[str, ...], out: Path, gradescope: bool, otter: bool, solved: bool, course: Path
+) -> None:
     """Build the students' folder and zip for each assignment."""
-    for lines in _each(partial(_release, out=out, gradescope=gradescope), course, names):
+    work = partial(_release, out=out, gradescope=gradescope, otter=otter, solved=solved)
+    for lines in _each(work, course, names):
         click.echo("\n".join(lines))
 
 
-def _release(assignment: Assignment, out: Path, gradescope: bool) -> list[str]:
+def _release(
+    assignment: Assignment, out: Path, gradescope: bool, otter: bool, solved: bool
+) -> list[str]:
     from autograder.release import build
 
-    name = assignment.name
+    name, staff = assignment.name, {}
     with build.recorded(assignment) as grader:
-        build.write_release(name, build.checked_files(grader), out)
+        if otter:
+            from autograder.otter.export import autograder_zip, student_tests
+
+            files = build.checked_files(grader, student_tests(grader))
+            staff["otter.zip"] = autograder_zip(grader, files["requirements.txt"])
+        else:
+            files = build.checked_files(grader)
+    if solved:
+        from autograder.release.notebook import make_notebook
+
+        # With no cell that packs, which would put the solution in the students' folder.
+        staff["solved.ipynb"] = make_notebook(assignment, assignment.reference, hand_in=False)
+    build.write_release(name, files, out)
     lines = [f"{name}: for students, {out / name} and {out / name}.zip"]
+    for ending, data in staff.items():
+        path = out / "staff" / f"{name}-{ending}"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+        lines.append(f"{name}: for staff only, {path}")
     if gradescope:
         from autograder.release.gradescope import write_bundle
 

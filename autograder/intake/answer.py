@@ -78,7 +78,9 @@ REASONS = {
 }
 
 
-def choose_answer(files: dict[str, bytes], name: str, questions: list[str], stub: str) -> Program:
+def choose_answer(
+    files: dict[str, bytes], name: str, questions: list[str], stub: str, note_blanks: bool = True
+) -> Program:
     """The program to grade. `stub` is the source that students started from, or ""."""
     sources, faults = _read_sources(files)
     if len(sources) == 1 and not faults and not _is_support(sources[0], name):
@@ -91,6 +93,7 @@ def choose_answer(files: dict[str, bytes], name: str, questions: list[str], stub
         if not ranked:
             raise Ungradable(_nothing_to_run(files))
         chosen = ranked[0][1]
+        ranked[1:] = [pair for pair in ranked[1:] if note_blanks or pair[0].answered]
         notes = _explain(ranked, len(questions)) + [f"{f} It was not used." for f in faults[:5]]
     data, left_out = _data_files(files, chosen)
     file = posixpath.basename(chosen.origin or chosen.path)

@@ -36,17 +36,22 @@ def recorded(assignment: Assignment) -> Iterator[Grader]:
             yield grader
 
 
-def checked_files(grader: Grader) -> dict[str, bytes]:
+def checked_files(grader: Grader, extra: dict[str, bytes] | None = None) -> dict[str, bytes]:
     """The student's folder, once it is known to hold no solution of any assignment."""
     from autograder.release.folder import student_files
+
+    files = student_files(grader.assignment, grader.recording, extra)
+    require_no_solution(grader.assignment, files)
+    return files
+
+
+def require_no_solution(assignment: Assignment, files: dict[str, bytes]) -> None:
     from autograder.verify.leaks import find_leaks, solution_bodies
 
-    files = student_files(grader.assignment, grader.recording)
     # The runtime is the same for every course, so any likeness to a solution is chance.
     own = {name: data for name, data in files.items() if not name.startswith("autograder/")}
-    if leaks := find_leaks(own, solution_bodies(Course(grader.assignment.datasets.parent))):
+    if leaks := find_leaks(own, solution_bodies(Course(assignment.datasets.parent))):
         raise CourseError("\n".join(leaks))
-    return files
 
 
 def write_release(name: str, files: dict[str, bytes], out: Path) -> None:

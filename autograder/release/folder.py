@@ -11,6 +11,7 @@ from autograder.checks.recording import Recording
 from autograder.course.assignment import RECORDING, Assignment, files_in
 from autograder.course.text import decode
 from autograder.release.handout import handout_page
+from autograder.release.notebook import make_notebook
 from autograder.worker.launcher import PACKAGE
 
 # The parts of the package that students run.
@@ -18,16 +19,21 @@ RUNTIME = (
     *("__init__.py", "__main__.py", "model.py", "plugin.py", "notebook.py"),
     *("checks/", "compare/", "course/", "worker/", "intake/"),
     *("cli/__init__.py", "cli/student.py", "report/__init__.py", "report/terminal.py"),
+    "report/cell.py",
 )
 
 
-def student_files(assignment: Assignment, recording: Recording) -> dict[str, bytes]:
+def student_files(
+    assignment: Assignment, recording: Recording, extra: dict[str, bytes] | None = None
+) -> dict[str, bytes]:
     """Every file of the folder, by its POSIX path."""
     own_template = assignment.datasets.parent / "student_template"
     paths = files_in(packaged_template()) | files_in(own_template)
     paths |= assignment.files | assignment.data_files
     files = {name: path.read_bytes() for name, path in paths.items()}
     files[assignment.module_file] = assignment.stub.encode()
+    files[f"{assignment.name}.ipynb"] = make_notebook(assignment, assignment.stub)
+    files |= extra or {}
     files["requirements.txt"] += _requirements(assignment, files["requirements.txt"])
     if "README.md" in assignment.files:
         page = handout_page(assignment.config.title, decode(files["README.md"]))

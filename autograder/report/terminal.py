@@ -61,15 +61,19 @@ def failure_text(result: Result, outcome: Outcome, failure: Failure) -> str:
     return "\n\n".join(filter(None, ("\n".join(filter(None, part)) for part in (lines, details))))
 
 
-def _failures(result: Result, question: str, most: int) -> str:
+def shown_failures(result: Result, question: str, most: int) -> list[tuple[Outcome, Failure]]:
+    """The smallest failures that differ from each other."""
     failures = result.failures(question)
     distinct = {(f.reason, f.where): (outcome, f) for outcome, f in reversed(failures)}
-    shown = [pair for pair in failures if pair in distinct.values()][:most]
+    return [pair for pair in failures if pair in distinct.values()][:most]
+
+
+def _failures(result: Result, question: str, most: int) -> str:
     parts = [
         style(f"{question}: {outcome.check.removeprefix('public::')}", fg="red", bold=True)
         + "\n"
         + textwrap.indent(failure_text(result, outcome, failure), "  ")
-        for outcome, failure in shown
+        for outcome, failure in shown_failures(result, question, most)
     ]
     if parts:
         parts.append(f"  Run it again:  {COMMAND} check {question}   (add --pdb to step through)")

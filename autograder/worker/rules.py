@@ -37,7 +37,7 @@ class Rules:
 
         def checked_import(name: str, scope: Any = None, *rest: Any, **options: Any) -> Any:
             if not (rest[2] if len(rest) > 2 else options.get("level")):
-                self._check_import(name)
+                self.check_import(name)
             return builtins.__import__(name, scope, *rest, **options)
 
         notebook = {"display": print, "exit": sys.exit, "quit": sys.exit}
@@ -49,9 +49,9 @@ class Rules:
         while frame and frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen")):
             frame = frame.f_back
         if frame and self.is_student(frame):
-            self._check_import(name)
+            self.check_import(name)
 
-    def _check_import(self, name: str) -> None:
+    def check_import(self, name: str) -> None:
         package = name.partition(".")[0]
         if not any(package in names for names in (self.allowed, self.own_modules, _STANDARD)):
             allowed = ", ".join(sorted(self.allowed))

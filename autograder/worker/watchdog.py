@@ -18,6 +18,9 @@ TICK = 0.05
 SLEEP_RATE = 0.5
 # ...until a call has taken this many times its limit by the clock.
 WALL_FACTOR = 20
+# After a time-out, a question's other checks get this share of the limit, so that code which
+# hangs on one input keeps its credit for the others.
+TIME_SHARE = 0.1
 
 
 @dataclass
@@ -86,8 +89,7 @@ class Watchdog(threading.Thread):
         waited = time.monotonic() - watch.started
         if watch.used <= watch.seconds and waited <= WALL_FACTOR * max(watch.seconds, 1):
             return None
-        reason = f"Your code ran past the time limit of {watch.seconds:g} s."
-        return Failure("timeout", f"{reason} Is there a loop or a wait that never ends?")
+        return out_of_time(watch.seconds)
 
     def _sample(self, limits: Limits) -> tuple[float, bool, Failure | None]:
         """The worker's CPU time, whether it is asleep, and any limit besides time that it broke."""
@@ -112,6 +114,11 @@ class Watchdog(threading.Thread):
         if scratch and is_overfull(scratch, 2 * limits.file_mb * 2**20):
             return Failure("too_large", "Your code wrote too many files, or too much in them.")
         return None
+
+
+def out_of_time(seconds: float) -> Failure:
+    reason = f"Your code ran past the time limit of {seconds:g} s."
+    return Failure("timeout", f"{reason} Is there a loop or a wait that never ends?")
 
 
 def out_of_budget(limits: Limits) -> Failure:
