@@ -1,0 +1,110 @@
+"""Logistic regression, trained by gradient ascent.
+
+Throughout, X is a design matrix of floats, of shape (n, d): a row for each example, with a first
+column of ones. y has shape (n,) and holds 0 and 1. w holds floats and has shape (d,), and w[0] is
+the intercept. The score of a row x is w · x, and may be in the thousands, of either sign.
+Logarithms are natural.
+"""
+
+import numpy as np
+
+
+def sigmoid(z):
+    """1 / (1 + exp(-z)) for each element of the array z, which may have any shape.
+
+    No z, however large, may give NaN. Small answers must keep their digits down to 1e-300: at
+    z = -50 the answer is 1.93e-22, and not 0.
+
+    >>> sigmoid(np.array([-1000.0, 0.0, 1000.0]))
+    [0, 0.5, 1]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def probability(X, w):
+    """The model's P(y = 1 | x) for each row x of X. Returns shape (n,)."""
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def predict(X, w):
+    """The likelier label, 0 or 1, for each row of X. A score of exactly 0 predicts 1.
+
+    Returns shape (n,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def log_likelihood(X, y, w):
+    """The sum over the examples of ln P(y | x), with no penalty. Returns a number, at most 0.
+
+    It must be right even where a probability rounds to 0 or 1: an example with a label of 1 and a
+    score of -1000 adds -1000. So do not clip. You may use np.logaddexp.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def gradient(X, y, w):
+    """The gradient at w of log_likelihood, with no penalty. It points uphill.
+
+    Returns shape (d,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def objective(X, y, w, lam):
+    """The number that training maximises: J(w) = log_likelihood - lam * sum(w[1:]**2).
+
+    lam >= 0. The intercept w[0] is not penalised, and there is no factor of one half.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def ascent_step(X, y, w, lam, rate):
+    """The weights after one step uphill from w, of `rate` times the gradient of the objective J.
+
+    Returns shape (d,), and leaves the array w unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def train(X, y, w, lam, rate, steps):
+    """Start at w, and take exactly `steps` >= 0 steps of gradient ascent on the objective J.
+
+    Returns the pair (final weights, history). history has shape (steps + 1,), and its entry t is J
+    after t steps, so that entry 0 is J at the start.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def early_stopping(X, y, X_held, y_held, rate, max_steps, patience):
+    """Ascend on (X, y) from zero weights, with no penalty, while the held-out data approve.
+
+    Measure the log-likelihood of (X_held, y_held) at the start and after every step. A step
+    improves if that is strictly above every earlier measurement. Stop as soon as `patience` >= 1
+    steps in a row have not improved, or after max_steps >= 0 steps.
+
+    Returns the pair (best weights, history). The best weights are those with the highest
+    measurement, the earliest if tied, and may be the zeros. history holds every measurement made,
+    so it has one more entry than there were steps.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def weights_from_gaussians(prior, means, variances):
+    """The weights w for which `probability` equals the posterior of a Gaussian naive Bayes model.
+
+    The model has classes 0 and 1, and m features. prior has shape (2,) and means (2, m). variances
+    has shape (m,), as the classes share them. prior and variances are above 0.
+    Returns shape (m + 1,), with the intercept first.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError

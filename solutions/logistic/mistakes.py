@@ -1,0 +1,242 @@
+import numpy as np
+from logistic import (
+    ascent_step,
+    early_stopping,
+    gradient,
+    log_likelihood,
+    objective,
+    predict,
+    probability,
+    sigmoid,
+    train,
+    weights_from_gaussians,
+)
+
+from autograder import mistake
+
+
+def stop_when(enough, X, y, X_held, y_held, rate, max_steps):
+    """Early stopping by another rule: enough(history) says whether to stop."""
+    path = [np.zeros(X.shape[1])]
+    history = [log_likelihood(X_held, y_held, path[0])]
+    while len(history) <= max_steps and not enough(np.array(history)):
+        path.append(ascent_step(X, y, path[-1], 0, rate))
+        history.append(log_likelihood(X_held, y_held, path[-1]))
+    return path[np.argmax(history)], history
+
+
+@mistake("sigmoid")
+def infinity_over_infinity(z):
+    """For a large z, exp(z) / (1 + exp(z)) is infinity over infinity, which is NaN. Use that form
+    only below 0."""
+    return np.exp(z) / (1 + np.exp(z))
+
+
+@mistake("sigmoid")
+def minus_missing(z):
+    """The curve falls where it should rise. The denominator is 1 + exp(−z), with a minus."""
+    return sigmoid(-z)
+
+
+@mistake("sigmoid")
+def tiny_answers_lost(z):
+    """Tiny answers lose their digits, as they do if you clip z, or use 1 − sigmoid(−z) or 1 + tanh.
+    Below 0, use exp(z) / (1 + exp(z)), which needs no clipping."""
+    return 1 - sigmoid(-z)
+
+
+@mistake("probability")
+def scores_returned(X, w):
+    """These are the scores. Pass them through the sigmoid."""
+    return X @ w
+
+
+@mistake("probability")
+def other_class(X, w):
+    """This is the probability of 0. A high score should mean that 1 is likely."""
+    return probability(X, -w)
+
+
+@mistake("probability")
+def intercept_added_twice(X, w):
+    """The intercept is added twice. The column of ones in X already includes it."""
+    return sigmoid(X @ w + w[0])
+
+
+@mistake("predict")
+def tie_is_zero(X, w):
+    """A probability of exactly one half predicts 0, as it does with > or np.round. Use >=."""
+    return 1 - predict(X, -w)
+
+
+@mistake("predict")
+def score_against_a_half(X, w):
+    """The score is compared with 0.5. That is the threshold for the probability: for the score it
+    is 0."""
+    return X @ w >= 0.5
+
+
+@mistake("predict")
+def plus_and_minus_one(X, w):
+    """These are the perceptron's labels, −1 and +1. Here the labels are 0 and 1."""
+    return 2 * predict(X, w) - 1
+
+
+@mistake("log_likelihood")
+def log_of_probability(X, y, w):
+    """The logarithm is taken of a probability that has rounded to 0. Work from the scores, with
+    np.logaddexp."""
+    p = probability(X, w)
+    return np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@mistake("log_likelihood")
+def exp_overflows(X, y, w):
+    """np.exp overflows on a large score. np.logaddexp(0, z) gives ln(1 + exp(z)) safely."""
+    return np.sum(y * (X @ w) - np.log(1 + np.exp(X @ w)))
+
+
+@mistake("log_likelihood")
+def loss_returned(X, y, w):
+    """This is the cross-entropy loss, which has the opposite sign. A log-likelihood is at most
+    0."""
+    return -log_likelihood(X, y, w)
+
+
+@mistake("log_likelihood")
+def mean_likelihood(X, y, w):
+    """This is the mean over the examples. Return the sum."""
+    return log_likelihood(X, y, w) / len(y)
+
+
+@mistake("gradient")
+def points_downhill(X, y, w):
+    """This is the gradient of a loss, and points downhill. Use the label minus the probability."""
+    return -gradient(X, y, w)
+
+
+@mistake("gradient")
+def mean_gradient(X, y, w):
+    """The gradient is divided by n. The log-likelihood is a sum, and so is its gradient."""
+    return gradient(X, y, w) / len(y)
+
+
+@mistake("gradient")
+def hard_predictions(X, y, w):
+    """Predicted labels stand where the probabilities should, which is the perceptron's rule."""
+    return (y - predict(X, w)) @ X
+
+
+@mistake("objective")
+def penalty_added(X, y, w, lam):
+    """The penalty is added, which rewards large weights. We maximise, so subtract it."""
+    return objective(X, y, w, -lam)
+
+
+@mistake("objective")
+def intercept_in_objective(X, y, w, lam):
+    """The intercept is being penalised. Leave w[0] out of the sum."""
+    return objective(X, y, w, lam) - lam * w[0] ** 2
+
+
+@mistake("objective")
+def half_penalty(X, y, w, lam):
+    """The penalty is halved. This objective has no ½."""
+    return objective(X, y, w, lam / 2)
+
+
+@mistake("ascent_step")
+def descends(X, y, w, lam, rate):
+    """The step goes downhill. This is ascent, so add the gradient."""
+    return ascent_step(X, y, w, lam, -rate)
+
+
+@mistake("ascent_step")
+def intercept_shrunk(X, y, w, lam, rate):
+    """The penalty pulls on the intercept. Leave it out of entry 0."""
+    return w + rate * (gradient(X, y, w) - 2 * lam * w)
+
+
+@mistake("ascent_step")
+def missing_two(X, y, w, lam, rate):
+    """The penalty is half as strong as it should be. The derivative of lam * w² is 2 * lam * w."""
+    return ascent_step(X, y, w, lam / 2, rate)
+
+
+@mistake("ascent_step")
+def penalty_pushes_outwards(X, y, w, lam, rate):
+    """The penalty makes the weights grow. It is subtracted in J, so subtract its gradient too."""
+    return ascent_step(X, y, w, -lam, rate)
+
+
+@mistake("train")
+def start_left_out(X, y, w, lam, rate, steps):
+    """The history lacks its first entry, which is the objective before any step."""
+    w, history = train(X, y, w, lam, rate, steps)
+    return w, history[1:]
+
+
+@mistake("train")
+def penalty_not_recorded(X, y, w, lam, rate, steps):
+    """The history holds the log-likelihood. It should hold the objective, penalty included."""
+    history = [log_likelihood(X, y, w)]
+    for _ in range(steps):
+        w = ascent_step(X, y, w, lam, rate)
+        history.append(log_likelihood(X, y, w))
+    return w, history
+
+
+@mistake("train")
+def starts_at_zero(X, y, w, lam, rate, steps):
+    """Training starts from zero weights. Start from the w that you are given."""
+    return train(X, y, np.zeros_like(w), lam, rate, steps)
+
+
+@mistake("early_stopping")
+def last_weights(X, y, X_held, y_held, rate, max_steps, patience):
+    """These are the last weights, and not the best. Keep the best as you go, and copy them if you
+    change w in place."""
+    w, history = early_stopping(X, y, X_held, y_held, rate, max_steps, patience)
+    return train(X, y, np.zeros_like(w), 0, rate, len(history) - 1)[0], history
+
+
+@mistake("early_stopping")
+def waits_one_more(X, y, X_held, y_held, rate, max_steps, patience):
+    """It waits one step too long. Stop when the wait reaches the patience, not when it passes."""
+    return early_stopping(X, y, X_held, y_held, rate, max_steps, patience + 1)
+
+
+@mistake("early_stopping")
+def wait_never_reset(X, y, X_held, y_held, rate, max_steps, patience):
+    """All the steps that did not improve are counted. Count only those in a row: a new best sets
+    the count back to 0."""
+
+    def enough(history):
+        return np.sum(history[1:] <= np.maximum.accumulate(history)[:-1]) >= patience
+
+    return stop_when(enough, X, y, X_held, y_held, rate, max_steps)
+
+
+@mistake("early_stopping")
+def measured_on_training_data(X, y, X_held, y_held, rate, max_steps, patience):
+    """The measurements are of the training data, which cannot show overfitting. Measure
+    (X_held, y_held)."""
+    return early_stopping(X, y, X, y, rate, max_steps, patience)
+
+
+@mistake("weights_from_gaussians")
+def classes_swapped(prior, means, variances):
+    """Every sign is reversed. The score is the log odds of class 1 against class 0."""
+    return -weights_from_gaussians(prior, means, variances)
+
+
+@mistake("weights_from_gaussians")
+def prior_left_out(prior, means, variances):
+    """The intercept lacks the log odds of the prior, ln(prior[1] / prior[0])."""
+    return weights_from_gaussians(np.full(2, 0.5), means, variances)
+
+
+@mistake("weights_from_gaussians")
+def variance_squared(prior, means, variances):
+    """The variances are squared. They are σ² already."""
+    return weights_from_gaussians(prior, means, variances**2)
