@@ -90,7 +90,7 @@ def pruned_tree():
     for name, tree in [("Full", full), ("Pruned", pruned)]:
         scores = f"{accuracy(tree, train):.1f}% in training, {accuracy(tree, test):.1f}% in test"
         print(f"{name} tree: {leaves(tree)} leaves, {scores}.")
-    print("A car is economical if")
+    print("A car is economical if any of these holds:")
     for conditions, label in tree_to_rules(pruned):
         if label == 1:
             print(

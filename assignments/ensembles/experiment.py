@@ -124,7 +124,7 @@ def four_ensembles():
     for name, each in errors.items():
         print(f"Test error of {name}: {np.mean(each):.1f}%")
         bar = axes.barh(name, np.mean(each), color="#b5dcf2")
-        axes.bar_label(bar, fmt="%.1f%%", label_type="center")
+        axes.text(0.2, name, f"{np.mean(each):.1f}%", va="center")
         (dots,) = axes.plot(each, [name] * len(each), "k.", alpha=0.5)
     axes.invert_yaxis()
     axes.set(xlabel="test error (%)", title="Ensembles of stumps, on breast-cancer diagnoses")
