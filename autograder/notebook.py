@@ -81,7 +81,7 @@ def pack() -> None:
         program = replace(program, notes=())
     else:
         workspace, program = saved, saved.program()
-        print(f"Packing the saved {program.file}, since this session has not run all its answers.")
+        print(f"Packing the saved {program.file}: it holds more answers than this session.")
     path, names = workspace.pack()
     with Launcher(saved.assignment, confined=False) as grader.launcher:
         _show(grader.grade(program), questions)

@@ -78,22 +78,22 @@ def _steps(source: str, number: int) -> tuple[_Step, ...]:
         body = ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError):
         return ()  # None of it ran.
-    lines = source.split("\n")
-    return tuple(_step(node, source, lines, number) for node in body)
+    return tuple(_step(node, source, number) for node in body)
 
 
-def _step(node: ast.stmt, source: str, lines: list[str], number: int) -> _Step:
+def _step(node: ast.stmt, source: str, number: int) -> _Step:
     if decorators := getattr(node, "decorator_list", None):
         first = decorators[0].lineno
-        text = "\n".join(lines[first - 1 : node.end_lineno])
+        text = "\n".join(source.split("\n")[first - 1 : node.end_lineno])
     else:
         first, text = node.lineno, ast.get_source_segment(source, node) or ""
     statements = split(text, "", is_cell=False)
     nodes = list(ast.walk(node))
     # These leave out a function's own variables, but include attributes and what is bound.
     reads = frozenset[str]().union(*(statement.reads for statement in statements))
+    binds = frozenset[str]().union(*(statement.binds for statement in statements))
     # The code of a magic such as %%time is inside a string.
-    uses = uses_now = reads if text.startswith("get_ipython()") else reads & _used(node)
+    uses = uses_now = reads - binds if text.startswith("get_ipython()") else reads & _used(node)
     if isinstance(node, ast.FunctionDef):
         uses_now = _used(node.args, *node.decorator_list)
     attributes = (n for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store)
@@ -101,7 +101,7 @@ def _step(node: ast.stmt, source: str, lines: list[str], number: int) -> _Step:
     return _Step(
         # Blank lines in front keep the line numbers of the cell.
         Cell("\n" * (first - 1) + text, number),
-        frozenset[str]().union(*(statement.binds for statement in statements)),
+        binds,
         uses_now,
         uses,
         declares,

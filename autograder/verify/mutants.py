@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from autograder.checks.grader import Grader
-from autograder.checks.runner import TIME_SHARE
 from autograder.course.assignment import Assignment
 from autograder.course.stubs import solution_blocks
 from autograder.model import Program
+from autograder.worker.watchdog import TIME_SHARE
 
 _OPERATORS: dict[type, type] = {
     ast.Add: ast.Sub,
