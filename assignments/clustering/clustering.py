@@ -1,0 +1,129 @@
+"""Clustering: k-means, and the agglomerative clustering that builds a dendrogram.
+
+Throughout, X holds floats and has shape (n, d), with a row for each point. centres holds floats and
+has shape (k, d). labels holds integers and has shape (n,): labels[i] is the cluster of X[i], from 0
+to k - 1. Distances are Euclidean. Return new arrays, and leave the arguments as they were.
+"""
+
+import numpy as np
+
+
+def assign(X, centres):
+    """The index of the nearest centre to each point. A tie goes to the lowest index.
+
+    Returns labels, of shape (n,).
+
+    >>> assign(np.array([[0.0], [3.0], [5.0]]), np.array([[1.0], [5.0]]))
+    [0, 0, 1]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def update(X, labels, centres):
+    """Move each centre to the mean of its points. A centre with no points stays where it is.
+
+    Returns the new centres, of shape (k, d).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def distortion(X, labels, centres):
+    """The sum of the squared distances from each point to the centre that its label names.
+
+    That need not be the point's nearest centre. Returns a number.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def kmeans(X, centres):
+    """From these centres, assign and update in turn until no point changes cluster.
+
+    There is no limit on the number of rounds. Ties and empty clusters are as in `assign` and
+    `update`. Returns the final pair (labels, centres), with the centres in their original order.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def initial_centres(X, k, rng):
+    """k rows of X, drawn at random with equal chances. No row is drawn twice, and 1 <= k <= n.
+
+    Take all randomness from rng, a np.random.RandomState. Returns shape (k, d), in any order.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def best_of_restarts(X, k, tries, rng):
+    """Run k-means `tries` times, each from newly drawn centres, and keep the least distortion.
+
+    tries >= 1. Returns that run's (labels, centres). If runs tie, any of them will do. The
+    clusters may be numbered in any way, so long as centres[j] is the centre of label j.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def segment(image, palette):
+    """Repaint an image in k colours, by running k-means on the colours of its pixels.
+
+    image is uint8, of shape (height, width, 3). palette is the starting centres: floats of shape
+    (k, 3), on the image's scale of 0 to 255. Returns floats of the image's shape, on that scale and
+    not rounded, in which each pixel has the colour of its final centre.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def linkage(A, B, method):
+    """How far apart two clusters are. A and B hold their points, in shapes (a, d) and (b, d).
+
+    Neither is empty. Returns a number, according to method:
+
+    "single"    the least distance from a point of A to a point of B
+    "complete"  the greatest such distance
+    "average"   the mean of all a * b such distances
+    "ward"      how much the distortion would rise if they merged (with no square root)
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def closest_pair(clusters, method):
+    """The two clusters with the least linkage. If pairs tie, any of them will do.
+
+    clusters is a list of at least two arrays of points. Returns (i, j, their linkage), where
+    i < j are positions in that list.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def agglomerate(X, method):
+    """Start with each point alone, and merge the closest two clusters until one is left.
+
+    Point i starts as cluster i, and merge t (counting from 0) makes cluster n + t. n >= 2, and ties
+    may go either way. Returns a list of the n - 1 merges in the order they happen. Each is
+    (a, b, height), where a < b are the numbers of the two clusters and height is their linkage.
+
+    >>> agglomerate(np.array([[0.0], [5.0], [1.0]]), "single")
+    [(0, 2, 1.0), (1, 3, 4.0)]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def cut(merges, k):
+    """The clusters at the moment when k are left, for 1 <= k <= n.
+
+    merges is a list of n - 1 merges, as `agglomerate` returns it. Heights may repeat. Returns
+    labels, of shape (n,), that use the numbers 0 to k - 1. Which cluster has which is up to you.
+
+    >>> cut([(0, 2, 1.0), (1, 3, 4.0)], 2)
+    [0, 1, 0]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError

@@ -1,0 +1,123 @@
+"""Your clustering code on a photograph and on penguins. Run it with `python experiment.py`."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from clustering import (
+    agglomerate,
+    best_of_restarts,
+    cut,
+    distortion,
+    initial_centres,
+    kmeans,
+    segment,
+)
+
+from autograder import load_dataset, run_experiment
+
+penguins = load_dataset("penguins")
+SPECIES, species = np.unique(penguins["species"], return_inverse=True)
+MEASURES = ["bill_length", "bill_depth", "flipper_length", "body_mass"]
+# Standardised, or body mass in grams would decide every distance.
+birds = np.column_stack([(penguins[m] - penguins[m].mean()) / penguins[m].std() for m in MEASURES])
+
+
+def purity(labels, truth):
+    """The share of the points that are of their cluster's commonest species."""
+    labels = np.asarray(labels)
+    return sum(np.bincount(truth[labels == j]).max() for j in np.unique(labels)) / len(truth)
+
+
+def photograph():
+    """A photograph in k colours"""
+    image = load_dataset("coffee")["image"][::2, ::2]
+    colours = np.unique(image.reshape(-1, 3), axis=0).astype(float)
+    pictures = {f"the original: {len(colours):,} colours": image}
+    for k in [2, 3, 4, 8, 16]:
+        painted = np.array(segment(image, initial_centres(colours, k, np.random.RandomState(0))))
+        print(f"k = {k}: each channel is off by {np.abs(painted - image).mean():.1f} on average.")
+        pictures[f"k = {k}"] = painted
+
+    figure, grid = plt.subplots(2, 3, figsize=(11, 5.6), layout="constrained")
+    for axes, (title, picture) in zip(grid.flat, pictures.items()):
+        axes.imshow(picture / 255)
+        axes.set(title=title, xticks=[], yticks=[])
+    return figure
+
+
+def restarts():
+    """k-means on 333 penguins: the luck of the start, and the choice of k"""
+    rng = np.random.RandomState(0)
+    figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
+    ks, least = range(1, 9), []
+    for k in ks:
+        runs = [kmeans(birds, initial_centres(birds, k, rng)) for _ in range(15)]
+        costs = [distortion(birds, *run) for run in runs]
+        least.append(min(costs))
+        left.plot([k] * len(costs), costs, "o", color="C0", alpha=0.25)
+        if k == 3:
+            print(
+                f"With k = 3, 15 runs end at distortions from {min(costs):.0f} to {max(costs):.0f}."
+            )
+    left.plot([], [], "o", color="C0", alpha=0.5, label="one run")
+    left.plot(ks, least, color="C3", label="the best of 15")
+    left.set(xlabel="k", ylabel="distortion", title="Distortion against k", ylim=0)
+    left.legend()
+
+    labels = np.asarray(best_of_restarts(birds, 3, 20, rng)[0])
+    print(f"The best of 20 restarts has a purity of {purity(labels, species):.0%}.")
+    colours = np.array(["C4", "C8", "C9"])[labels]
+    for s, marker in enumerate("o^s"):
+        x, y = (penguins[m][species == s] for m in ("flipper_length", "bill_length"))
+        right.scatter(x, y, c=colours[species == s], marker=marker, s=20)
+        right.scatter([], [], color="0.4", marker=marker, label=SPECIES[s])
+    right.set(xlabel="flipper length (mm)", ylabel="bill length (mm)")
+    right.set_title("Three clusters (colour) against three species (shape)")
+    right.legend()
+    return figure
+
+
+def draw_dendrogram(axes, merges):
+    """Draw the tree, and return the points in the order of its leaves."""
+    n, leaves = len(merges) + 1, []
+
+    def draw(cluster):
+        if cluster < n:
+            leaves.append(cluster)
+            return len(leaves) - 1, 0
+        a, b, height = merges[cluster - n]
+        (xa, ya), (xb, yb) = draw(int(a)), draw(int(b))
+        axes.plot([xa, xa, xb, xb], [ya, height, height, yb], color="0.3", linewidth=0.9)
+        return (xa + xb) / 2, height
+
+    draw(2 * n - 2)
+    return leaves
+
+
+def dendrograms():
+    """48 penguins under four linkages"""
+    rng = np.random.RandomState(0)
+    chosen = np.concatenate([rng.permutation(np.flatnonzero(species == s))[:16] for s in range(3)])
+    trees = {m: agglomerate(birds[chosen], m) for m in ["single", "complete", "average", "ward"]}
+    cuts = {method: np.asarray(cut(merges, 3), dtype=int) for method, merges in trees.items()}
+
+    figure, grid = plt.subplots(2, 2, figsize=(11, 7), layout="constrained")
+    for axes, (method, merges) in zip(grid.flat, trees.items()):
+        sizes = sorted(np.bincount(cuts[method]).tolist())
+        share = purity(cuts[method], species[chosen])
+        print(f"{method}: three clusters of sizes {sizes}, with a purity of {share:.0%}.")
+        kinds = species[chosen][draw_dendrogram(axes, merges)]
+        for s, marker in enumerate("o^s"):
+            x = np.flatnonzero(kinds == s)
+            axes.scatter(x, 0 * x, marker=marker, s=25, zorder=3, label=SPECIES[s])
+        level = (merges[-2][2] + merges[-3][2]) / 2
+        axes.axhline(level, color="C3", linestyle=":", label="the cut into three")
+        axes.set(title=f"{method} linkage: purity {share:.0%}", ylabel="height", xticks=[])
+    # Ward's heights are sums of squares, and would crowd at the bottom of a linear axis.
+    axes.set_yscale("symlog", linthresh=1)
+    axes.set(ylabel="height (logarithmic above 1)", ylim=(-0.15, 200))
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return figure
+
+
+if __name__ == "__main__":
+    run_experiment(photograph, restarts, dendrograms)
