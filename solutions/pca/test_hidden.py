@@ -1,0 +1,142 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from autograder import AnyOrder, OneOf, SameSubspace, UpToSign, load_dataset
+
+
+@pytest.mark.parametrize(("m", "d"), [(5, 5), (40, 1)])
+def test_feature_scores_sizes(match, rng, m, d):
+    """A square X, and a single feature that varies very little."""
+    match.feature_scores(rng.rand(m, d) / 100, rng.randn(m) + 3)
+
+
+def test_feature_scores_digits(match, rng):
+    """The pixels of real digits, some of which are always blank."""
+    digits = load_dataset("digits")
+    rows = rng.choice(1797, 40, replace=False)
+    match.feature_scores(digits["images"][rows].reshape(40, 64) * 1.0, digits["labels"][rows] * 1.0)
+
+
+def test_top_k_sizes(match, rng):
+    """One feature, several, and all of them, with some scores negative."""
+    for k in (1, 5, 12):
+        match(AnyOrder()).top_k(rng.randn(12), k)
+
+
+def test_top_k_many_ties(match, rng):
+    """Four features tie for the last two places."""
+    scores = rng.permutation([0.0, 0.25, 0.5, 0.5, 0.5, 0.5, 0.75])
+    pairs = combinations(np.flatnonzero(scores == 0.5), 2)
+    right = [np.sort([scores.argmax(), *pair]) for pair in pairs]
+    match(OneOf(*right), key=np.sort).top_k(scores, 3)
+
+
+def test_forward_selection_redundant(match, rng):
+    """The score is minus a regression's error, and the two best features are near copies."""
+    X = rng.randn(30, 7)
+    X[:, 1] = X[:, 0] + 0.1 * rng.randn(30)
+    y = 5 * X[:, 0] + 2 * X[:, 2] + X[:, 3] + 0.1 * rng.randn(30)
+    X = X[:, rng.permutation(7)]
+
+    def score(features):
+        columns = X[:, sorted(features)]
+        return -float(np.sum((columns @ np.linalg.pinv(columns) @ y - y) ** 2))
+
+    match.forward_selection(score, 7, 4)
+
+
+def test_forward_selection_ties(match, rng):
+    """Many features tie, and the last ones lower the score."""
+    worth = rng.permutation([3, 3, 3, 1, 1, 0, -2, -2]).tolist()
+    match.forward_selection(lambda features: sum(worth[j] for j in features), 8, 8)
+
+
+def test_forward_selection_interacting(match, rng):
+    """What a feature is worth depends on which others are chosen. k is 1, and then more."""
+    together = rng.randint(-99, 100, (9, 9)).tolist()
+    for k in (1, 5):
+        match.forward_selection(lambda s: sum(together[a][b] for a in s for b in s), 9, k)
+
+
+@pytest.mark.parametrize(("m", "d"), [(1, 3), (4, 4), (30, 1)])
+def test_centre_shapes(match, rng, m, d):
+    """One example, a square X, and one feature."""
+    match.centre(rng.randn(m, d) + 5)
+
+
+@pytest.mark.parametrize(("m", "d"), [(1, 2), (5, 5), (30, 1), (3, 8)])
+def test_covariance_shapes(match, rng, m, d):
+    """One example, a square X, one feature, and more features than examples."""
+    match.covariance(rng.randn(m, d) + 5)
+
+
+@pytest.mark.parametrize(("m", "d", "k"), [(30, 5, 5), (6, 12, 3)])
+def test_principal_components_sizes(match, cloud, m, d, k):
+    """Every component, and more features than examples."""
+    match(UpToSign()).principal_components(cloud(m, d, [9, 6, 4, 2, 1]), k)
+
+
+def test_principal_components_constant_feature(match, cloud):
+    """The first feature never varies."""
+    X = np.column_stack([np.full(12, 50.0), cloud(12, 3, [3, 2, 1])])
+    match(UpToSign()).principal_components(X, 3)
+
+
+def test_principal_components_tie_in_the_middle(match, cloud):
+    """Three eigenvalues are equal. Their components must span the right space, and still have
+    length 1 and be at right angles."""
+    X = cloud(20, 6, [8, 3, 3, 3, 1, 0.5])
+    match(SameSubspace()).principal_components(X, 4)
+    match(UpToSign(), key=lambda rows: rows[:1]).principal_components(X, 4)
+    match(key=lambda rows: np.inner(rows, rows), atol=1e-6).principal_components(X, 4)
+
+
+@pytest.mark.parametrize(("m", "d", "k"), [(1, 4, 2), (4, 4, 4), (25, 6, 1)])
+def test_project_shapes(match, directions, rng, m, d, k):
+    """One example, square matrices, and one component."""
+    match.project(rng.randn(m, d), rng.randn(d), directions(k, d))
+
+
+@pytest.mark.parametrize(("m", "d", "k"), [(1, 4, 2), (4, 4, 4), (25, 6, 1)])
+def test_reconstruct_shapes(match, directions, rng, m, d, k):
+    """One example, square matrices, and one component."""
+    match.reconstruct(rng.randn(m, k), rng.randn(d), directions(k, d))
+
+
+@pytest.mark.parametrize(("m", "d", "held"), [(20, 5, 1), (6, 9, 15)])
+def test_reconstruction_error_sizes(match, cloud, rng, m, d, held):
+    """One row held out, and more features than examples."""
+    match.reconstruction_error(cloud(m, d, [9, 6, 4, 2, 1]), rng.randn(held, d), 3)
+
+
+def test_reconstruction_error_falls_to_zero(match, cloud, rng):
+    """Each k in turn. With all d components, nothing is lost."""
+    X, X_held = cloud(15, 4, [7, 4, 2, 1]), rng.randn(5, 4)
+    for k in range(1, 5):
+        match.reconstruction_error(X, X_held, k)
+
+
+@pytest.mark.parametrize(("m", "d"), [(40, 6), (4, 7)])
+def test_explained_variance_sizes(match, rng, m, d):
+    """Many examples, and fewer examples than features."""
+    match.explained_variance(rng.rand(m, d) * rng.uniform(1, 5, d))
+
+
+def test_explained_variance_flat(match, cloud):
+    """Data that lie in a smaller space, with two equal eigenvalues."""
+    match.explained_variance(cloud(12, 5, [3, 3, 2]))
+
+
+def test_components_needed_targets(match, rng):
+    """Targets that need from one component to all of them."""
+    shares = np.sort(rng.dirichlet(np.full(9, 3.0)))[::-1]
+    for k in (0, 2, 5, 8):
+        match.components_needed(shares, shares[:k].sum() + shares[k] / 2)
+
+
+def test_components_needed_boundaries(match):
+    """Targets that are reached exactly, with some shares of 0."""
+    for sixteenths in (6, 13, 15):
+        match.components_needed(np.array([6, 4, 3, 2, 1, 0, 0]) / 16, sixteenths / 16)
