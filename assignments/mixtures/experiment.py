@@ -1,0 +1,100 @@
+"""Your EM on clusters of unequal size, and on penguins. Run it with `python experiment.py`."""
+
+from itertools import permutations
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+from mixtures import e_step, em, hard_assignment, model_from_labels, sample
+
+from autograder import load_dataset, run_experiment
+
+COLOURS = np.array([[0.12, 0.47, 0.71], [1.0, 0.5, 0.05], [0.17, 0.63, 0.17]])
+REG, TOL, MAX_ROUNDS = 1e-6, 1e-3, 300
+
+penguins = load_dataset("penguins")
+birds = np.column_stack([penguins["flipper_length"], penguins["bill_length"]])
+_, species = np.unique(penguins["species"], return_inverse=True)
+BIRD_AXES = {"xlabel": "flipper length (mm)", "ylabel": "bill length (mm)"}
+
+
+def agreement(labels, truth):
+    """The share of the labels that are right, under the best way of numbering the clusters."""
+    return max(np.mean(np.take(order, labels) == truth) for order in permutations(range(3)))
+
+
+def draw_ellipses(axes, model):
+    """Outline each component at two standard deviations."""
+    angles = np.linspace(0, 2 * np.pi, 100)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    for mean, cov, colour in zip(model[1], model[2], COLOURS):
+        axes.plot(*(mean + 2 * circle @ np.linalg.cholesky(cov).T).T, color=0.7 * colour)
+
+
+def em_against_kmeans():
+    """One large cluster and two small ones"""
+    table = np.loadtxt(Path(__file__).with_name("unequal.csv"), delimiter=",")
+    X, (source, kmeans) = table[:, :2], table[:, 2:].T.astype(int)
+    model, history = em(X, model_from_labels(X, kmeans, REG), REG, TOL, MAX_ROUNDS)
+    panels = {"The truth": source, "k-means": kmeans, "EM": hard_assignment(X, model)}
+
+    figure, row = plt.subplots(1, 3, figsize=(12, 4.8), layout="constrained", sharey=True)
+    for axes, (name, labels) in zip(row, panels.items()):
+        labels = np.asarray(labels, dtype=int)
+        sizes = ", ".join(map(str, sorted(np.bincount(labels), reverse=True)))
+        score = "" if labels is source else f", {agreement(labels, source):.1%} right"
+        print(f"{name}: sizes {sizes}{score}.")
+        axes.scatter(*X.T, s=10, color=COLOURS[labels])
+        axes.set(title=f"{name}: sizes {sizes}{score}", xlabel="$x_1$", aspect="equal")
+    row[0].set_ylabel("$x_2$")
+    draw_ellipses(row[2], model)
+    print(f"EM started from the k-means clusters, and took {len(history) - 1} rounds.")
+    return figure
+
+
+def poor_start():
+    """The birds cut into thirds by flipper length alone."""
+    flipper = birds[:, 0]
+    return model_from_labels(birds, np.digitize(flipper, np.quantile(flipper, [1 / 3, 2 / 3])), REG)
+
+
+def em_on_penguins():
+    """EM finds three species of penguin"""
+    start = poor_start()
+    final, history = em(birds, start, REG, TOL, MAX_ROUNDS)
+    rounds = len(history) - 1
+    print(
+        f"In {rounds} rounds, the log-likelihood rose from {history[0]:.1f} to {history[-1]:.1f}."
+    )
+    stages = {"The start": start, "Round 10": em(birds, start, REG, TOL, 10)[0], "The end": final}
+
+    figure, grid = plt.subplots(2, 2, figsize=(10, 7.5), layout="constrained")
+    for axes, (name, model) in zip(grid.flat, stages.items()):
+        share = agreement(np.asarray(hard_assignment(birds, model), dtype=int), species)
+        print(f"{name}: {share:.0%} of the birds are with their species.")
+        blend = np.clip(np.asarray(e_step(birds, model)) @ COLOURS, 0, 1)
+        axes.scatter(*birds.T, s=14, color=blend)
+        draw_ellipses(axes, model)
+        axes.set(title=f"{name}: {share:.0%} with their species", **BIRD_AXES)
+    grid[1, 1].plot(history, ".-")
+    grid[1, 1].set(xlabel="round", ylabel="log-likelihood", title="The climb")
+    figure.suptitle("Each bird's colour is a blend of the components', by responsibility")
+    return figure
+
+
+def invented_penguins():
+    """Penguins drawn from the fitted model"""
+    model, _ = em(birds, poor_start(), REG, TOL, MAX_ROUNDS)
+    drawn = np.asarray(sample(model, len(birds), np.random.RandomState(0)))
+    figure, row = plt.subplots(
+        1, 2, figsize=(10, 4.4), layout="constrained", sharex=True, sharey=True
+    )
+    for axes, (name, X) in zip(row, {"Real birds": birds, "Drawn from the model": drawn}.items()):
+        print(f"{name}: flippers of {X[:, 0].mean():.1f} ± {X[:, 0].std():.1f} mm.")
+        axes.scatter(*X.T, s=14, color="0.3", alpha=0.6)
+        axes.set(title=name, **BIRD_AXES)
+    return figure
+
+
+if __name__ == "__main__":
+    run_experiment(em_against_kmeans, em_on_penguins, invented_penguins)

@@ -1,0 +1,125 @@
+"""The public checks. `match.f(...)` calls your f, and compares its answer with the right one."""
+
+import numpy as np
+
+from autograder import SameDistribution
+
+FAR = np.array([[-60.0], [100.0]])
+
+
+def test_log_density_by_hand(match):
+    """The handout's Gaussian in the plane, at its mean and at two other points."""
+    X = np.array([[0.0, 0.0], [1.0, 1.0], [1.0, -1.0]])
+    match.log_density(X, np.zeros(2), np.array([[2.0, 1.0], [1.0, 2.0]]))
+
+
+def test_log_density_far(match):
+    """Points so far out that their density underflows, though its log does not."""
+    match.log_density(FAR, np.array([2.0]), np.array([[1.0]]))
+
+
+def test_log_joint_by_hand(match, tiny):
+    """The handout's three points and two components."""
+    match.log_joint(*tiny)
+
+
+def test_log_joint_random(match, mixture, rng):
+    """Four points and three components in the plane."""
+    match.log_joint(rng.randn(4, 2), mixture(3, 2))
+
+
+def test_log_sum_exp_by_hand(match):
+    """The logs of (1, 2, 3) and of (4, 4, 2) give the logs of 6 and 10."""
+    match.log_sum_exp(np.log([[1.0, 2.0, 3.0], [4.0, 4.0, 2.0]]))
+
+
+def test_log_sum_exp_extremes(match):
+    """In one row exp underflows, and in the other it overflows."""
+    match.log_sum_exp(np.array([[-1000.0, -1001.0], [1000.0, 1000.0]]))
+
+
+def test_log_likelihood_by_hand(match, tiny):
+    """The handout's three points and two components."""
+    match.log_likelihood(*tiny)
+
+
+def test_log_likelihood_far(match, tiny):
+    """The handout's model, at points where both densities underflow."""
+    match.log_likelihood(FAR, tiny[1])
+
+
+def test_e_step_by_hand(match, tiny):
+    """The handout's three points and two components."""
+    match.e_step(*tiny)
+
+
+def test_e_step_far(match, tiny):
+    """The handout's model, at points where both densities underflow."""
+    match.e_step(FAR, tiny[1])
+
+
+def test_hard_assignment_by_hand(match, tiny):
+    """The handout's model, at -1, 0 and 0.75. The last is nearer to the lighter component."""
+    match.hard_assignment(np.array([[-1.0], [0.0], [0.75]]), tiny[1])
+
+
+def test_hard_assignment_wide_and_narrow(match):
+    """A narrow component at 0 and a wide one at 2. The wide one wins on both sides."""
+    model = np.array([0.5, 0.5]), np.array([[0.0], [2.0]]), np.array([[[1.0]], [[25.0]]])
+    match.hard_assignment(np.array([[-300.0], [-4.0], [0.0], [4.0]]), model)
+
+
+def test_m_step_by_hand(match):
+    """The handout's points 0, 3 and 6, with the middle one shared."""
+    R = np.array([[1.0, 0.0], [0.5, 0.5], [0.0, 1.0]])
+    match.m_step(np.array([[0.0], [3.0], [6.0]]), R, 0.0)
+
+
+def test_m_step_regularised(match, rng):
+    """Six points in the plane and two components, with reg = 0.5."""
+    match.m_step(rng.randn(6, 2), rng.dirichlet([1, 2], 6), 0.5)
+
+
+def test_m_step_empty_component(match):
+    """The second of three components has no responsibility, and is dropped."""
+    R = np.array([[1.0, 0.0, 0.0], [0.5, 0.0, 0.5], [0.0, 0.0, 1.0]])
+    match.m_step(np.array([[0.0], [3.0], [6.0]]), R, 0.0)
+
+
+def test_model_from_labels_by_hand(match):
+    """The clusters {0, 1, 5} and {11, 13}, with reg = 0."""
+    X = np.array([[0.0], [1.0], [5.0], [11.0], [13.0]])
+    match.model_from_labels(X, np.array([0, 0, 0, 1, 1]), 0.0)
+
+
+def test_model_from_labels_with_a_gap(match, rng):
+    """Seven points in the plane. The label 2 comes first, and no point has the label 1."""
+    match.model_from_labels(rng.randn(7, 2), np.array([2, 0, 2, 2, 0, 0, 2]), 0.1)
+
+
+def test_em_by_hand(match, tiny):
+    """One round from the handout's model."""
+    match.em(*tiny, 0.0, 0.001, 1)
+
+
+def test_em_converges(match, mixture, rng):
+    """Two groups of ten points. The tolerance stops it before the limit of 50 rounds."""
+    X = rng.randn(20, 2) + np.repeat([[-2, 0], [2, 1]], 10, axis=0)
+    match.em(X, mixture(2, 2), 0.01, 0.05, 50)
+
+
+def test_sample_on_a_line(match, rng):
+    """4,000 draws: a tenth of them near -20, and the rest around 10 with a variance of 9."""
+    model = np.array([0.1, 0.9]), np.array([[-20.0], [10.0]]), np.array([[[1.0]], [[9.0]]])
+    match(SameDistribution()).sample(model, 4000, rng)
+
+
+def with_difference(X):
+    """Each draw (x, y) becomes (x, y, x - y), which shows whether x and y vary together."""
+    return X @ np.array([[1, 0, 1], [0, 1, -1]]) if np.shape(X)[1:] == (2,) else X
+
+
+def test_sample_tilted(match, rng):
+    """4,000 draws from one long, thin Gaussian that lies along the line y = x."""
+    model = np.array([1.0]), np.array([[1.0, 1.0]]), np.array([[[4.0, 3.9], [3.9, 4.0]]])
+    match(SameDistribution(), key=with_difference).sample(model, 4000, rng)
