@@ -1,0 +1,120 @@
+"""Your support vector machine on rings and on penguins. Run it with `python experiment.py`."""
+
+from functools import partial
+
+import matplotlib.pyplot as plt
+import numpy as np
+from svm import (
+    bias,
+    gaussian_kernel,
+    margin,
+    polynomial_kernel,
+    predict,
+    quadratic_features,
+    solve_dual,
+    support_vectors,
+)
+
+from autograder import load_dataset, run_experiment
+
+CLASSES = [(-1, "C0", "o"), (1, "C1", "^")]
+CIRCLED = {"s": 110, "facecolors": "none", "edgecolors": "k", "label": "support vector"}
+SPECIES = ["Adelie", "Chinstrap"]
+linear_kernel = partial(polynomial_kernel, degree=1, c=0.0)
+
+
+def train(X, y, kernel, C):
+    """The multipliers, the bias, and a function that gives (labels, scores) for new points."""
+    K = np.asarray(kernel(X, X))
+    alpha = np.asarray(solve_dual(K, y, C))
+    b = bias(alpha, K, y, C)
+    return alpha, b, lambda new: np.array(predict(alpha, np.asarray(kernel(new, X)), y, b))
+
+
+def draw_points(axes, X, y, alpha, names):
+    for (label, colour, marker), name in zip(CLASSES, names):
+        axes.scatter(*X[y == label].T, s=18, color=colour, marker=marker, label=name)
+    axes.scatter(*X[support_vectors(alpha)].T, linewidths=0.7, **CIRCLED)
+
+
+def draw_boundary(axes, X, classify):
+    u, v = np.meshgrid(*np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 70).T)
+    scores = classify(np.column_stack([u.ravel(), v.ravel()]))[1].reshape(u.shape)
+    axes.contourf(u, v, scores, [-np.inf, 0, np.inf], colors=["C0", "C1"], alpha=0.12)
+    axes.contour(u, v, scores, [-1, 0, 1], colors="k", linewidths=1, linestyles=["--", "-", "--"])
+
+
+def rings():
+    """Two rings that no line separates, lifted to where a plane does"""
+    rng = np.random.RandomState(0)
+    y = np.repeat([-1, 1], 40)
+    angle, radius = rng.uniform(0, 2 * np.pi, 80), 1.4 + 0.5 * y + 0.13 * rng.randn(80)
+    X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    lifted = np.array(quadratic_features(X))
+    kernel = partial(polynomial_kernel, degree=2, c=0.0)
+    gap = np.abs(np.subtract(kernel(X, X), linear_kernel(lifted, lifted))).max()
+    print(f"(a·b)² and F(a)·F(b) differ by at most {gap:.1e}.")
+
+    alpha, b, classify = train(X, y, kernel, np.inf)
+    w = (alpha * y) @ lifted
+    print(f"{len(support_vectors(alpha))} of {len(y)} points are support vectors.")
+    print(f"The margin in 3-D is {margin(lifted, y, w, b):.3f}; 1/|w| is {(w @ w) ** -0.5:.3f}.")
+
+    figure = plt.figure(figsize=(11, 5), layout="constrained")
+    flat, solid = figure.add_subplot(121), figure.add_subplot(122, projection="3d")
+    draw_boundary(flat, X, classify)
+    draw_points(flat, X, y, alpha, ["inner ring", "outer ring"])
+    flat.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal", title="The kernel $(a·b)^2$")
+    draw_points(solid, lifted, y, alpha, [None, None])
+    u, height = np.meshgrid([-0.5, 3.0], [-3.0, 3.0])
+    solid.plot_surface(u, -(b + w[0] * u + w[2] * height) / w[1], height, color="0.6", alpha=0.35)
+    solid.set(xlabel="$x_1^2$", ylabel="$x_2^2$", zlabel=r"$\sqrt{2} x_1 x_2$")
+    solid.set_title("The same boundary is a plane in 3-D")
+    solid.view_init(elev=15, azim=-47)
+    solid.set_box_aspect(None, zoom=0.9)
+    figure.legend(*flat.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure
+
+
+def compare_on_penguins(machines):
+    """Train each (name, kernel, C) on 80 penguins, and test it on the other 134."""
+    penguins = load_dataset("penguins")
+    rows = np.random.RandomState(1).permutation(np.flatnonzero(penguins["species"] != "Gentoo"))
+    X = np.column_stack([penguins["bill_length"], penguins["bill_depth"]])[rows]
+    y = np.where(penguins["species"][rows] == "Chinstrap", 1, -1)
+    X, X_held = np.split((X - X[:80].mean(axis=0)) / X[:80].std(axis=0), [80])
+    y, y_held = np.split(y, [80])
+
+    figure, panels = plt.subplots(1, 3, figsize=(13, 4.8), sharey=True, layout="constrained")
+    for axes, (name, kernel, C) in zip(panels, machines):
+        alpha, _, classify = train(X, y, kernel, C)
+        count = f"{len(support_vectors(alpha))} support vectors"
+        training, held = np.mean(classify(X)[0] != y), np.mean(classify(X_held)[0] != y_held)
+        errors = f"error {training:.1%} in training, {held:.1%} held out"
+        print(f"{name}: {count}, {errors}.")
+        draw_boundary(axes, X, classify)
+        draw_points(axes, X, y, alpha, SPECIES)
+        axes.set(xlabel="bill length (standardised)", title=f"{name}: {count}\n{errors}")
+    panels[0].set_ylabel("bill depth (standardised)")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure
+
+
+def soft_margins():
+    """A straight boundary between two species of penguin, at three values of C"""
+    return compare_on_penguins([(f"C = {C:g}", linear_kernel, C) for C in (0.05, 1.0, 20.0)])
+
+
+def kernels():
+    """Curved boundaries for the same penguins, with C = 10"""
+    return compare_on_penguins(
+        [
+            ("Cubic", partial(polynomial_kernel, degree=3, c=1.0), 10.0),
+            ("Gaussian, σ = 1.5", partial(gaussian_kernel, sigma=1.5), 10.0),
+            ("Gaussian, σ = 0.15", partial(gaussian_kernel, sigma=0.15), 10.0),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    run_experiment(rings, soft_margins, kernels)

@@ -1,0 +1,139 @@
+"""Support vector machines: the widest margin, the kernel trick, and a solver for the dual.
+
+Throughout, X has shape (n, d), with a row for each example and no column of ones. y has shape (n,)
+and holds -1 and +1, except in `multiclass_slack`. alpha has shape (n,), and holds floats.
+K is the kernel matrix of the training examples, of shape (n, n): K[i, j] = k(X[i], X[j]).
+C > 0 is the upper bound on each multiplier, and C = np.inf asks for a hard margin.
+"""
+
+import numpy as np
+
+# Rounding can leave a multiplier a hair off its bound. Within TINY of 0 or C, it counts as there.
+TINY = 1e-8
+
+
+def margin(X, y, w, b):
+    """The least signed distance of any example from the boundary w . x + b = 0.
+
+    An example's distance is positive on the side of its own label, and negative on the other.
+    w has shape (d,), and is not zero. Returns a number.
+
+    >>> margin(np.array([[1.0, 1.0], [4.0, 4.0]]), np.array([-1, 1]), np.array([2.0, 0.0]), -4.0)
+    1.0
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def quadratic_features(X):
+    """Lift each row (x1, x2) to (x1**2, x2**2, sqrt(2) * x1 * x2), in that order.
+
+    X has shape (n, 2), and may hold integers. Returns floats, of shape (n, 3).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def polynomial_kernel(A, B, degree, c):
+    """(a . b + c)**degree, for each row a of A and each row b of B.
+
+    A has shape (m, d) and B has shape (n, d). degree is an integer >= 1, and c >= 0.
+    Returns shape (m, n).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def gaussian_kernel(A, B, sigma):
+    """exp(-|a - b|**2 / (2 * sigma**2)), for each row a of A and each row b of B.
+
+    A has shape (m, d) and B has shape (n, d), and both hold floats. |a - b| is the Euclidean
+    distance, and sigma > 0. Returns shape (m, n).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def dual_objective(alpha, K, y):
+    """W(alpha): the sum of alpha, less half the sum of alpha[i] alpha[j] y[i] y[j] K[i, j].
+
+    The second sum is over all n * n pairs (i, j). alpha need not be feasible. Returns a number.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def optimize_pair(alpha, K, y, C, i, j):
+    """Maximise W by changing only alpha[i] and alpha[j], and keep alpha feasible.
+
+    Feasible means that 0 <= alpha <= C and sum(alpha * y) = 0, as is true of the alpha given.
+    i != j, and the best step may go in either direction. Two examples may coincide, so that the
+    curvature is 0: use 1e-12 for any curvature smaller than that.
+
+    Returns a new array of all the multipliers, of shape (n,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def solve_dual(K, y, C):
+    """Multipliers that maximise W, subject to 0 <= alpha <= C and sum(alpha * y) = 0.
+
+    Both labels occur. If C is np.inf, the examples are separable with this kernel. Examples may
+    coincide. Returns shape (n,).
+
+    Any method will do. An answer is right if it breaks no constraint by more than 1e-6, and its
+    W is within 0.1% of the maximum. The handout's stopping rule achieves that.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def support_vectors(alpha):
+    """The indices of the multipliers that are greater than TINY, in increasing order.
+
+    Returns a one-dimensional array of integers, which may be empty.
+
+    >>> support_vectors(np.array([0.5, 0.0, 1e-15, 0.5]))
+    [0, 3]
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def bias(alpha, K, y, C):
+    """The bias b that goes with alpha, which is a solution of the dual. Returns a number.
+
+    The residuals are r = y - K @ (alpha * y). b is the residual of a free support vector: one
+    whose multiplier is more than TINY from both 0 and C. These agree to within the solver's
+    tolerance, so any one of them, or their mean, is accepted.
+
+    If none is free, b is half way between the largest r of an example that can rise and the
+    smallest r of one that can fall. The handout says which those are.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def predict(alpha, K_new, y, b):
+    """Classify m new points. K_new[q, i] = k(new point q, X[i]), and has shape (m, n).
+
+    Returns the pair (labels, scores), each of shape (m,). The score of point q is b plus the sum
+    over i of alpha[i] y[i] K_new[q, i]. Its label is +1 if the score is >= 0, and -1 if not.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def multiclass_slack(X, y, W):
+    """How far each example falls short of beating every other class by a margin of 1.
+
+    W holds floats and has shape (k, d), with a row of weights for each of k >= 2 classes, and no
+    bias. Here y holds integers from 0 to k - 1. The slack of example i is the least s >= 0 with
+
+        W[y[i]] . X[i] >= W[c] . X[i] + 1 - s    for every class c other than y[i].
+
+    Returns shape (n,). It is all zeros exactly when the hard-margin constraints hold.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError

@@ -1,0 +1,91 @@
+import math
+
+import numpy as np
+from svm import TINY, optimize_pair
+
+from autograder import alternative
+
+
+@alternative("margin")
+def margin_point_by_point(X, y, w, b):
+    return min(label * (x.dot(w) + b) / math.hypot(*w) for x, label in zip(X, y))
+
+
+@alternative("quadratic_features")
+def features_as_lists(X):
+    return [[a * a, b * b, 2**0.5 * a * b] for a, b in X]
+
+
+@alternative("polynomial_kernel")
+def polynomial_pair_by_pair(A, B, degree, c):
+    return [[(sum(a * b) + c) ** degree for b in B] for a in A]
+
+
+@alternative("gaussian_kernel")
+def gaussian_by_expansion(A, B, sigma):
+    squared = (A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - 2 * A @ B.T
+    return np.exp(-0.5 * squared / sigma**2)
+
+
+@alternative("dual_objective")
+def objective_by_double_sum(alpha, K, y):
+    pairs = np.ndindex(K.shape)
+    return sum(alpha) - 0.5 * sum(alpha[i] * alpha[j] * y[i] * y[j] * K[i, j] for i, j in pairs)
+
+
+@alternative("optimize_pair")
+def pair_by_clipping_one_multiplier(alpha, K, y, C, i, j):
+    errors = (alpha * y) @ K - y
+    if y[i] == y[j]:
+        low, high = max(0, alpha[i] + alpha[j] - C), min(C, alpha[i] + alpha[j])
+    else:
+        low, high = max(0, alpha[j] - alpha[i]), min(C, C + alpha[j] - alpha[i])
+    eta = max(1e-12, K[i, i] - 2 * K[i, j] + K[j, j])
+    new = np.array(alpha)
+    new[j] = min(high, max(low, alpha[j] + y[j] * (errors[i] - errors[j]) / eta))
+    new[i] += y[i] * y[j] * (alpha[j] - new[j])
+    return new
+
+
+@alternative("solve_dual")
+def solve_by_random_steep_pairs(K, y, C):
+    alpha = np.zeros(len(y))
+    while True:
+        r = y - K @ (alpha * y)
+        below, above = alpha < C - TINY, alpha > TINY
+        movable = np.outer(np.where(y > 0, below, above), np.where(y > 0, above, below))
+        slopes = (r[:, None] - r) * movable
+        if slopes.max() < 1e-3:
+            return list(alpha)
+        pairs = np.argwhere(slopes > slopes.max() / 2)
+        alpha = optimize_pair(alpha, K, y, C, *pairs[np.random.randint(len(pairs))])
+
+
+@alternative("support_vectors")
+def support_as_a_list(alpha):
+    return [i for i, value in enumerate(alpha) if value > TINY]
+
+
+@alternative("bias")
+def bias_from_the_first_free_vector(alpha, K, y, C):
+    lower, upper = [], []
+    for a, label, row in zip(alpha, y, K):
+        r = label - sum(alpha * y * row)
+        if TINY < a < C - TINY:
+            return r
+        (lower if (label > 0) == (a <= TINY) else upper).append(r)
+    return (max(lower) + min(upper)) / 2
+
+
+@alternative("predict")
+def predict_point_by_point(alpha, K_new, y, b):
+    scores = [b + sum(alpha * y * row) for row in K_new]
+    return [[-1.0 if score < 0 else 1.0 for score in scores], scores]
+
+
+@alternative("multiclass_slack")
+def slack_class_by_class(X, y, W):
+    return [
+        max(0, *(1 + (W[c] - W[label]) @ x for c in range(len(W)) if c != label))
+        for x, label in zip(X, y)
+    ]

@@ -1,0 +1,220 @@
+import numpy as np
+from svm import (
+    TINY,
+    bias,
+    dual_objective,
+    gaussian_kernel,
+    multiclass_slack,
+    optimize_pair,
+    polynomial_kernel,
+    predict,
+    quadratic_features,
+    solve_dual,
+)
+
+from autograder import mistake
+
+
+@mistake("margin")
+def not_a_distance(X, y, w, b):
+    """y(w·x + b) grows when w and b are scaled up. Divide by the length of w to get a distance."""
+    return np.min(y * (X @ w + b))
+
+
+@mistake("margin")
+def side_ignored(X, y, w, b):
+    """An absolute value hides which side an example is on. Multiply each score by its label."""
+    return np.min(np.abs(X @ w + b)) / np.linalg.norm(w)
+
+
+@mistake("margin")
+def squared_length(X, y, w, b):
+    """This divides by w·w, which is the square of the length of w. Take its root."""
+    return np.min(y * (X @ w + b)) / (w @ w)
+
+
+@mistake("quadratic_features")
+def no_root_two(X):
+    """The third feature lacks its factor of √2, without which F(a)·F(b) is not (a·b)²."""
+    return quadratic_features(X) / [1, 1, np.sqrt(2)]
+
+
+@mistake("quadratic_features")
+def cross_term_in_the_middle(X):
+    """The features are out of order. Both squares come first, and the product last."""
+    return quadratic_features(X)[:, [0, 2, 1]]
+
+
+@mistake("polynomial_kernel")
+def constant_outside(A, B, degree, c):
+    """c is added after the power. It goes inside: (a·b + c)**degree."""
+    return polynomial_kernel(A, B, degree, 0) + c
+
+
+@mistake("polynomial_kernel")
+def constant_ignored(A, B, degree, c):
+    """c is never used. Add it to each dot product before taking the power."""
+    return polynomial_kernel(A, B, degree, 0)
+
+
+@mistake("gaussian_kernel")
+def no_two(A, B, sigma):
+    """The 2 is missing from the denominator, which is 2σ²."""
+    return gaussian_kernel(A, B, sigma / np.sqrt(2))
+
+
+@mistake("gaussian_kernel")
+def distance_not_squared(A, B, sigma):
+    """The exponent has the distance where it needs the squared distance."""
+    return np.exp(-np.linalg.norm(A[:, None] - B, axis=2) / (2 * sigma**2))
+
+
+@mistake("gaussian_kernel")
+def denominator_without_brackets(A, B, sigma):
+    """`/ 2 * sigma**2` divides by 2 and then multiplies by σ². Write `/ (2 * sigma**2)`."""
+    return gaussian_kernel(A, B, 1 / sigma)
+
+
+@mistake("dual_objective")
+def labels_left_out(alpha, K, y):
+    """The labels are missing from the double sum. Each term has the factor y[i] y[j]."""
+    return dual_objective(alpha, K, np.ones(len(y)))
+
+
+@mistake("dual_objective")
+def no_half(alpha, K, y):
+    """The double sum is not halved."""
+    return dual_objective(alpha, 2 * K, y)
+
+
+@mistake("dual_objective")
+def labels_in_the_first_sum(alpha, K, y):
+    """The first term adds up alpha * y. It is the plain sum of alpha."""
+    return dual_objective(alpha, K, y) - alpha.sum() + alpha @ y
+
+
+def _free_step(alpha, K, y, i, j):
+    r = y - K @ (alpha * y)
+    step = np.zeros(len(y))
+    step[[i, j]] = y[i], -y[j]
+    return step * (r[i] - r[j]) / max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
+
+
+@mistake("optimize_pair")
+def clipped_one_by_one(alpha, K, y, C, i, j):
+    """The two multipliers are clipped separately, so sum(alpha * y) is no longer 0. Clip the step
+    t, so that both stop as soon as either meets a bound."""
+    return np.clip(alpha + _free_step(alpha, K, y, i, j), 0, C)
+
+
+@mistake("optimize_pair")
+def never_clipped(alpha, K, y, C, i, j):
+    """The step goes to the top of the parabola even when that takes a multiplier outside [0, C].
+    Clip t."""
+    return alpha + _free_step(alpha, K, y, i, j)
+
+
+@mistake("optimize_pair")
+def forwards_only(alpha, K, y, C, i, j):
+    """Nothing moves when r[i] < r[j]. The step t may be negative, down to a bound of its own."""
+    r = y - K @ (alpha * y)
+    return optimize_pair(alpha, K, y, C, i, j) if r[i] > r[j] else alpha
+
+
+@mistake("solve_dual")
+def one_step(K, y, C):
+    """The solver stops after its first pair. Choose pairs until none has a slope worth taking."""
+    return optimize_pair(np.zeros(len(y)), K, y, C, np.argmax(y), np.argmin(y))
+
+
+@mistake("solve_dual")
+def signed_multipliers(K, y, C):
+    """This is alpha * y. Return alpha itself, which is never negative."""
+    return solve_dual(K, y, C) * y
+
+
+@mistake("solve_dual")
+def never_started(K, y, C):
+    """alpha is still all zeros. optimize_pair returns a new array, so keep what it returns. Check
+    too that the loop does not stop before its first step."""
+    return np.zeros(len(y))
+
+
+@mistake("support_vectors")
+def compared_with_zero(alpha):
+    """Rounding errors such as 1e-15 are counted as support vectors. Compare with TINY, not 0."""
+    return np.flatnonzero(alpha > 0)
+
+
+@mistake("support_vectors")
+def mask_returned(alpha):
+    """This is a mask, with an entry for every example. Return the indices at which it is true."""
+    return alpha > TINY
+
+
+@mistake("support_vectors")
+def tuple_returned(alpha):
+    """np.where and np.nonzero return a tuple that holds the indices. Take its first member."""
+    return np.where(alpha > TINY)
+
+
+@mistake("bias")
+def bound_vectors_included(alpha, K, y, C):
+    """The mean takes in examples with alpha = C. They may lie inside the margin, so use only the
+    free support vectors."""
+    return np.mean((y - K @ (alpha * y))[alpha > TINY])
+
+
+@mistake("bias")
+def every_example_included(alpha, K, y, C):
+    """The mean is over all the examples. Only the free support vectors lie on the margin's edge."""
+    return np.mean(y - K @ (alpha * y))
+
+
+@mistake("bias")
+def bias_negated(alpha, K, y, C):
+    """The sign is reversed. The score here is w·x + b, so b is the label minus w·x."""
+    return -bias(alpha, K, y, C)
+
+
+@mistake("predict")
+def zero_label(alpha, K_new, y, b):
+    """A score of exactly 0 gets the label 0 from np.sign. It should get +1."""
+    _, scores = predict(alpha, K_new, y, b)
+    return np.sign(scores), scores
+
+
+@mistake("predict")
+def bias_left_out(alpha, K_new, y, b):
+    """The bias b is missing from the scores."""
+    return predict(alpha, K_new, y, 0)
+
+
+@mistake("predict")
+def unsigned_votes(alpha, K_new, y, b):
+    """Every training example votes for +1. Weigh each by alpha * y, not by alpha alone."""
+    return predict(alpha, K_new, np.abs(y), b)
+
+
+def _shortfalls(X, y, W):
+    scores = X @ W.T
+    return scores + 1 - scores[np.arange(len(y)), y][:, None]
+
+
+@mistake("multiclass_slack")
+def own_class_as_rival(X, y, W):
+    """An example's own class is among its rivals, so no slack is below 1. Leave that class out."""
+    return np.maximum(multiclass_slack(X, y, W), 1)
+
+
+@mistake("multiclass_slack")
+def summed_over_rivals(X, y, W):
+    """The shortfalls are added up over the rival classes. One slack serves all of an example's
+    constraints, so it is the largest shortfall."""
+    return np.maximum(_shortfalls(X, y, W), 0).sum(axis=1) - 1
+
+
+@mistake("multiclass_slack")
+def negative_slack(X, y, W):
+    """An example with room to spare gets a negative slack. Slack is never less than 0."""
+    return np.where(np.eye(len(W))[y], -np.inf, _shortfalls(X, y, W)).max(axis=1)
