@@ -1,0 +1,124 @@
+"""The public checks. `match.f(...)` calls your f, and compares its answer with the right one."""
+
+import numpy as np
+from learners import nearest_mean
+
+
+def test_hide_labels_by_hand(match):
+    """Five examples, of which one positive and two negatives keep their labels."""
+    match.hide_labels(np.array([0, 0, 1, 0, 1]), 1, 2)
+
+
+def test_hide_labels_unsigned(match):
+    """Labels stored as uint8, as those of real data often are."""
+    match.hide_labels(np.array([1, 1, 1, 0, 1, 0, 0], dtype=np.uint8), 2, 1)
+
+
+def test_score_rows_by_hand(match, tiny):
+    """View 1 of the handout's examples, scoring the six unlabelled ones."""
+    X1, _, labels = tiny
+    match.score_rows(nearest_mean, X1, labels, X1[2:])
+
+
+def test_score_rows_random(match, views, rng):
+    """Four labelled rows among ten, and three new queries."""
+    X1, _, labels = views(10, 4)
+    match.score_rows(nearest_mean, X1, labels, rng.randn(3, 3))
+
+
+def test_candidate_pool_by_hand(match):
+    """A pool of two, from three unlabelled rows."""
+    match.candidate_pool(np.array([1, -1, 0, -1, -1]), 2)
+
+
+def test_candidate_pool_short(match):
+    """A pool of four is asked for, but only two rows are unlabelled."""
+    match.candidate_pool(np.array([0, 0, -1, 1, 1, -1]), 4)
+
+
+def test_most_confident_by_hand(match):
+    """One positive and two negatives, from four scores."""
+    match.most_confident(np.array([0.5, -3.0, 2.0, -1.0]), 1, 2)
+
+
+def test_most_confident_ties(match):
+    """The highest score and the lowest each occur twice."""
+    match.most_confident(np.array([1.0, 4.0, 1.0, 4.0, 3.0]), 1, 1)
+
+
+def test_most_confident_runs_out(match):
+    """Two of each are asked for, but there are only three scores."""
+    match.most_confident(np.array([-1.0, 5.0, -2.0]), 2, 2)
+
+
+def test_self_train_by_hand(match, tiny):
+    """Two rounds on view 1 of the handout's examples."""
+    X1, _, labels = tiny
+    match.self_train(nearest_mean, X1, labels, 1, 1, 6, 2)
+
+
+def test_self_train_random(match, views):
+    """Four rounds on twenty examples, with a pool of eight."""
+    X1, _, labels = views(20, 2)
+    match.self_train(nearest_mean, X1, labels, 1, 2, 8, 4)
+
+
+def test_cotrain_round_by_hand(match, tiny):
+    """The handout's first round, in which both views like row 2 best."""
+    match.cotrain_round(nearest_mean, *tiny, 1, 1, 6)
+
+
+def test_cotrain_round_small_pool(match, tiny):
+    """With a pool of three, view 1 leaves view 2 a single row."""
+    match.cotrain_round(nearest_mean, *tiny, 1, 1, 3)
+
+
+def test_cotrain_round_same_labels(match):
+    """View 1's picks would turn view 2 round, if view 2 trained on them too soon."""
+    X1 = np.array([1.0, -1, 5, -5, 1, -1])[:, None]
+    X2 = np.array([1.0, -1, -4, 4, -2, 2])[:, None]
+    match.cotrain_round(nearest_mean, X1, X2, np.array([1, 0, -1, -1, -1, -1]), 1, 1, 4)
+
+
+def test_cotrain_by_hand(match, tiny):
+    """The handout's two rounds."""
+    match.cotrain(nearest_mean, *tiny, 1, 1, 6, 2)
+
+
+def test_cotrain_random(match, views):
+    """Three rounds on 24 examples, with a pool of ten."""
+    match.cotrain(nearest_mean, *views(24, 4), 1, 2, 10, 3)
+
+
+def test_combine_views_by_hand(match):
+    """The handout's example: odds of 3 and of 1/2, with a prior of 0.2."""
+    match.combine_views(np.log([3.0]), np.log([0.5]), 0.2)
+
+
+def test_combine_views_even_prior(match):
+    """Three examples, with classes that are equally likely."""
+    match.combine_views(np.array([2.0, -1.0, 0.5]), np.array([1.0, 3.0, -4.0]), 0.5)
+
+
+def test_view_errors_by_hand(match, tiny):
+    """The handout's two labelled examples, tested on the other six."""
+    X1, X2, _ = tiny
+    match.view_errors(nearest_mean, *tiny, X1[2:], X2[2:], np.array([1, 0, 1, 0, 1, 0]), 0.5)
+
+
+def test_view_errors_random(match, views):
+    """Six labelled examples, 200 to test on, and a prior of 0.2."""
+    match.view_errors(nearest_mean, *views(10, 6), *views(200, 200), 0.2)
+
+
+def test_view_dependence_by_hand(match):
+    """The handout's four examples."""
+    match.view_dependence(
+        np.array([5.0, 3.0, -3.0, -5.0]), np.array([6.0, 2.0, -5.0, -3.0]), np.array([1, 1, 0, 0])
+    )
+
+
+def test_view_dependence_random(match, rng):
+    """Twelve examples, of which four are positive."""
+    y = rng.permutation([1, 0, 0] * 4)
+    match.view_dependence(rng.randn(12) + 4 * y, rng.randn(12) + 3 * y, y)

@@ -1,0 +1,210 @@
+import numpy as np
+from cotraining import (
+    UNLABELLED,
+    candidate_pool,
+    combine_views,
+    cotrain,
+    cotrain_round,
+    hide_labels,
+    most_confident,
+    score_rows,
+    self_train,
+    view_errors,
+)
+
+from autograder import mistake
+
+
+@mistake("hide_labels")
+def wrapped_round(y, positives, negatives):
+    """-1 has become 255, because the answer has y's unsigned type. Start from a new array of
+    signed integers."""
+    return hide_labels(y, positives, negatives).astype(y.dtype)
+
+
+@mistake("hide_labels")
+def first_rows_kept(y, positives, negatives):
+    """The first rows are kept whatever their class. Count each class separately."""
+    return np.where(np.arange(len(y)) < positives + negatives, y.astype(int), UNLABELLED)
+
+
+@mistake("hide_labels")
+def counts_swapped(y, positives, negatives):
+    """The counts are swapped. `positives` is for class 1, and `negatives` for class 0."""
+    return hide_labels(y, negatives, positives)
+
+
+@mistake("score_rows")
+def trained_on_everything(learner, X, labels, queries):
+    """The learner is trained on the unlabelled rows too. Pass it only the labelled ones."""
+    return learner(X, labels, queries)
+
+
+@mistake("score_rows")
+def classes_for_scores(learner, X, labels, queries):
+    """These are predicted classes. Return the learner's scores, which also say how sure it is."""
+    return (score_rows(learner, X, labels, queries) >= 0).astype(int)
+
+
+@mistake("candidate_pool")
+def cut_before_searching(labels, pool_size):
+    """Only the first pool_size rows are searched, so the pool shrinks as they are labelled. Find
+    the unlabelled rows first, and then take pool_size of them."""
+    return np.flatnonzero(labels[:pool_size] == UNLABELLED)
+
+
+@mistake("candidate_pool")
+def size_ignored(labels, pool_size):
+    """Every unlabelled row is returned. Keep only the first pool_size."""
+    return candidate_pool(labels, len(labels))
+
+
+@mistake("most_confident")
+def ties_reversed(scores, positives, negatives):
+    """Tied positives go to the higher index, because reversing a sort reverses its ties. Sort the
+    negated scores instead."""
+    rising = np.argsort(scores, kind="stable")
+    return rising[::-1][:positives], rising[: max(len(scores) - positives, 0)][:negatives]
+
+
+@mistake("most_confident")
+def picked_twice(scores, positives, negatives):
+    """An index is picked as both positive and negative. Pick the negatives from what is left."""
+    return most_confident(scores, positives, 0)[0], most_confident(scores, 0, negatives)[1]
+
+
+@mistake("most_confident")
+def ends_swapped(scores, positives, negatives):
+    """The positives come from the lowest scores. np.argsort sorts upwards, and a high score means
+    class 1."""
+    return most_confident(-scores, positives, negatives)
+
+
+@mistake("self_train")
+def never_retrained(learner, X, labels, positives, negatives, pool_size, rounds):
+    """Every round trains on the original labels. Use those that earlier rounds added too."""
+
+    def stale(_X, _y, queries):
+        return score_rows(learner, X, labels, queries)
+
+    return self_train(stale, X, labels, positives, negatives, pool_size, rounds)
+
+
+@mistake("self_train")
+def positions_taken_for_rows(learner, X, labels, positives, negatives, pool_size, rounds):
+    """The picks are used as rows of X, but they are positions within the pool. Label
+    pool[picks]."""
+    history = [labels]
+    for _ in range(rounds):
+        scores = score_rows(learner, X, labels, X[candidate_pool(labels, pool_size)])
+        high, low = most_confident(scores, positives, negatives)
+        labels = labels.copy()
+        labels[high], labels[low] = 1, 0
+        history.append(labels)
+    return history
+
+
+@mistake("self_train")
+def one_array_stored(learner, X, labels, positives, negatives, pool_size, rounds):
+    """Every row of the history is the final labels, because the same array is stored each time and
+    then changed. Copy it in each round."""
+    final = self_train(learner, X, labels, positives, negatives, pool_size, rounds)[-1]
+    return np.tile(final, (rounds + 1, 1))
+
+
+def _label(learner, X, trained_on, grown, pool, positives, negatives):
+    high, low = most_confident(score_rows(learner, X, trained_on, X[pool]), positives, negatives)
+    grown[pool[high]], grown[pool[low]] = 1, 0
+
+
+@mistake("cotrain_round")
+def same_rows_offered_twice(learner, X1, X2, labels, positives, negatives, pool_size):
+    """View 2 may pick rows that view 1 has just labelled. Take those out of the pool first."""
+    grown, pool = labels.copy(), candidate_pool(labels, pool_size)
+    for X in (X1, X2):
+        _label(learner, X, labels, grown, pool, positives, negatives)
+    return grown
+
+
+@mistake("cotrain_round")
+def trained_too_soon(learner, X1, X2, labels, positives, negatives, pool_size):
+    """View 2 trains on the labels that view 1 has just added. Both train on the labels from the
+    start of the round, so write the picks into a copy."""
+    grown, pool = labels.copy(), candidate_pool(labels, pool_size)
+    for X in (X1, X2):
+        _label(learner, X, grown, grown, pool[grown[pool] == UNLABELLED], positives, negatives)
+    return grown
+
+
+@mistake("cotrain_round")
+def pool_refilled(learner, X1, X2, labels, positives, negatives, pool_size):
+    """The pool is refilled between the views. Draw it once: view 2 gets what view 1 leaves."""
+    grown = labels.copy()
+    for X in (X1, X2):
+        _label(learner, X, labels, grown, candidate_pool(grown, pool_size), positives, negatives)
+    return grown
+
+
+@mistake("cotrain")
+def start_left_out(learner, X1, X2, labels, positives, negatives, pool_size, rounds):
+    """The starting labels are missing. Row 0 of the history is the labels before any round."""
+    return cotrain(learner, X1, X2, labels, positives, negatives, pool_size, rounds)[1:]
+
+
+@mistake("cotrain")
+def first_round_repeated(learner, X1, X2, labels, positives, negatives, pool_size, rounds):
+    """Every round starts from the original labels. Pass each round's result on to the next."""
+    once = cotrain_round(learner, X1, X2, labels, positives, negatives, pool_size)
+    return [labels] + [once] * rounds
+
+
+@mistake("combine_views")
+def prior_counted_twice(scores1, scores2, prior):
+    """Each score includes the prior, so their sum has it twice. Subtract its log-odds once."""
+    return scores1 + scores2
+
+
+@mistake("combine_views")
+def log_of_the_prior(scores1, scores2, prior):
+    """This subtracts ln(prior). The scores are log-odds, so subtract ln(prior / (1 − prior))."""
+    return scores1 + scores2 - np.log(prior)
+
+
+@mistake("combine_views")
+def prior_added(scores1, scores2, prior):
+    """The prior's log-odds are added, which counts them three times. Subtract them."""
+    return combine_views(scores1, scores2, 1 - prior)
+
+
+@mistake("view_errors")
+def accuracies(learner, X1, X2, labels, X1_test, X2_test, y_test, prior):
+    """These are the fractions that are right. Return the fractions that are wrong."""
+    return view_errors(learner, X1, X2, labels, X1_test, X2_test, 1 - y_test, prior)
+
+
+@mistake("view_errors")
+def threshold_of_a_half(learner, X1, X2, labels, X1_test, X2_test, y_test, prior):
+    """The threshold is 0.5, as for a probability. The scores are log-odds, so it is 0."""
+    first, second = (score_rows(learner, X, labels, Q) for X, Q in [(X1, X1_test), (X2, X2_test)])
+    both = combine_views(first, second, prior)
+    return [np.mean((scores >= 0.5) != y_test) for scores in (first, second, both)]
+
+
+@mistake("view_errors")
+def prior_ignored(learner, X1, X2, labels, X1_test, X2_test, y_test, prior):
+    """The prior is not used. Pass it to combine_views, and do not just add the scores."""
+    return view_errors(learner, X1, X2, labels, X1_test, X2_test, y_test, 0.5)
+
+
+@mistake("view_dependence")
+def class_ignored(scores1, scores2, y):
+    """This is the plain correlation, which is high for any two good views. Subtract each class's
+    own mean first."""
+    return np.corrcoef(scores1, scores2)[0, 1]
+
+
+@mistake("view_dependence")
+def classes_averaged(scores1, scores2, y):
+    """This is the mean of a correlation for each class. Centre each class, and then take a single
+    correlation over all the examples."""
+    return np.mean([np.corrcoef(scores1[y == c], scores2[y == c])[0, 1] for c in (0, 1)])
