@@ -83,6 +83,12 @@ def test_principal_components_tied(match, cloud):
     match(SameSubspace()).principal_components(cloud(8, 3, [4, 4, 1]), 2)
 
 
+def test_principal_components_perpendicular(match, cloud):
+    """Four eigenvalues tie. The components' dot products must still form the identity matrix."""
+    X = cloud(10, 5, [3, 3, 3, 3, 1])
+    match(key=lambda rows: np.inner(rows, rows), atol=1e-6).principal_components(X, 4)
+
+
 def test_project_by_hand(match, tiny):
     """The handout's four points, along their first component."""
     match.project(tiny, MEAN, FIRST)

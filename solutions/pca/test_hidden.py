@@ -78,6 +78,7 @@ def test_principal_components_sizes(match, cloud, m, d, k):
     match(UpToSign()).principal_components(cloud(m, d, [9, 6, 4, 2, 1]), k)
 
 
+@pytest.mark.weight(2)
 def test_principal_components_constant_feature(match, cloud):
     """The first feature never varies."""
     X = np.column_stack([np.full(12, 50.0), cloud(12, 3, [3, 2, 1])])

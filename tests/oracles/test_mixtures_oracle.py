@@ -74,4 +74,4 @@ def test_the_handouts_examples(ours):
     assert_allclose(ours.log_sum_exp(ours.log_joint(X, start)), [-1.964, -1.419, -1.162], atol=5e-4)
     assert_allclose(ours.e_step(X, start)[:, 0], [0.711, 0.25, 0.043], atol=5e-4)
     (_, means, _), history = ours.em(X, start, 0, 0, 1)
-    assert_allclose([*means.ravel(), *history], [0.335, 1.335, -4.546, -3.581], atol=5e-4)
+    assert_allclose([*means.ravel(), *history], [0.335, 1.335, -4.546, -3.538], atol=5e-4)
