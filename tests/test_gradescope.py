@@ -13,7 +13,7 @@ from gradescope_container import can_isolate, find_python_310, run_inside
 from autograder.course.policy import Policy
 from autograder.grading.gradescope import read_metadata
 from autograder.model import UserError
-from autograder.release.gradescope import _minutes, _requirements, _settings
+from autograder.release.gradescope import _minutes, _requirements, settings_needed
 from autograder.report.results import repeated
 
 COURSE = {
@@ -323,7 +323,7 @@ def test_the_bundle_asks_for_what_the_assignment_needs(tmp_path):
     toml = f'title = "T"\nimports = ["matplotlib.pyplot"]\n[questions.double]\npoints = 1\n{limits}'
     assignment = make_course(tmp_path, **COURSE | {"toml": toml})
     assert _minutes(assignment.config) == 22
-    assert "at least 22 minutes and the memory to at least 1256 MB" in _settings(assignment)
+    assert "at least 22 minutes and the memory to at least 1256 MB" in settings_needed(assignment)
     files = {"a/test_hidden.py": b"import os, yaml, click", "a/click.py": b""}
     files["a/experiment.py"] = b"import jinja2"
     assert _requirements(assignment, files)[-3:] == ["tzdata", "PyYAML", "matplotlib"]

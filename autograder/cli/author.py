@@ -123,6 +123,10 @@ def _release(
             staff["otter.zip"] = autograder_zip(grader, files["requirements.txt"])
         else:
             files = build.checked_files(grader)
+    if gradescope:
+        from autograder.release.gradescope import bundle, settings_needed
+
+        staff["gradescope.zip"] = bundle(assignment, grader.recording)
     if solved:
         from autograder.release.notebook import make_notebook
 
@@ -132,13 +136,11 @@ def _release(
     lines = [f"{name}: for students, {out / name} and {out / name}.zip"]
     for ending, data in staff.items():
         path = out / "staff" / f"{name}-{ending}"
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
         path.write_bytes(data)
         lines.append(f"{name}: for staff only, {path}")
     if gradescope:
-        from autograder.release.gradescope import write_bundle
-
-        lines += write_bundle(assignment, grader.recording, out)
+        lines.append(f"  On Gradescope, set {settings_needed(assignment)}.")
     return lines
 
 

@@ -68,20 +68,10 @@ timeout --signal=KILL {seconds} venv/bin/python -I -X utf8 -m autograder.grading
 """
 
 
-def write_bundle(assignment: Assignment, recording: Recording, out: Path) -> list[str]:
-    """Write `out/staff/NAME-gradescope.zip`, and return what to tell the author."""
-    path = out / "staff" / f"{assignment.name}-gradescope.zip"
-    files = _bundle_files(assignment, recording)
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.write_bytes(zip_bytes(files))
-    settings = _settings(assignment)
-    return [f"{assignment.name}: for staff only, {path}", f"  On Gradescope, set {settings}."]
-
-
-def _bundle_files(assignment: Assignment, recording: Recording) -> dict[str, bytes]:
+def bundle(assignment: Assignment, recording: Recording) -> bytes:
     course = course_files(assignment)
     seconds = _minutes(assignment.config) * 60 - SECONDS_TO_END
-    return {
+    files = {
         "setup.sh": SETUP.encode(),
         "run_autograder": RUN.format(seconds=seconds).encode(),
         "requirements.txt": "\n".join([*_requirements(assignment, course), ""]).encode(),
@@ -95,6 +85,7 @@ def _bundle_files(assignment: Assignment, recording: Recording) -> dict[str, byt
             if name.endswith(".py") and not name.startswith("starter/")
         },
     }
+    return zip_bytes(files)
 
 
 def _minutes(config: Config) -> int:
@@ -103,7 +94,8 @@ def _minutes(config: Config) -> int:
     return max(MINUTES, math.ceil(seconds / 60))
 
 
-def _settings(assignment: Assignment) -> str:
+def settings_needed(assignment: Assignment) -> str:
+    """What the author must set on Gradescope, where its defaults will not do."""
     config = assignment.config
     points = sum(config.questions[question].points for question in assignment.questions)
     limits = [config.limits, *map(config.limits_of, assignment.questions)]
