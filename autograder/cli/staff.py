@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,7 @@ SHOWN = 10
     is_flag=True,
     help="Grade even if this machine cannot confine student code.",
 )
+@click.option("--settings", type=FILE, help="For an otter zip: limits and a late policy, in TOML.")
 @course_option
 def grade(
     name: str,
@@ -49,23 +51,39 @@ def grade(
     jobs: int | None,
     scheduler: str | None,
     trust_submissions: bool,
+    settings: Path | None,
     course: Path,
 ) -> None:
-    """Grade SUBMISSIONS, a folder, zip or LMS download, for the assignment NAME."""
-    from autograder.course.assignment import Course
-    from autograder.grading.batch import Console, grade_class
+    """Grade SUBMISSIONS, a folder, zip or LMS download, for the assignment NAME.
 
-    started = time.monotonic()
-    summary = grade_class(
-        Course.find(course).assignment(name),
-        submissions,
-        out,
-        roster=roster,
-        jobs=jobs,
-        scheduler=scheduler,
-        trust_submissions=trust_submissions,
-        console=Console(_say, _progress),
-    )
+    NAME may also be an otter autograder zip, which needs no course.
+    """
+    from autograder.course.assignment import Course
+    from autograder.grading.batch import Console, grade_class, grade_with
+
+    started, console = time.monotonic(), Console(_say, _progress)
+    if name.lower().endswith(".zip"):
+        from autograder.grading.pool import run_locally
+        from autograder.otter.run.engine import OtterEngine
+
+        if scheduler:
+            raise click.UsageError("An otter zip is graded on this machine. Leave out --scheduler.")
+        engine = OtterEngine.open(Path(name), settings, trust_submissions, _say)
+        runner = partial(run_locally, jobs=jobs)
+        summary = grade_with(engine, runner, submissions, out, roster=roster, console=console)
+    elif settings:
+        raise click.UsageError(f"--settings is for an otter zip. Edit {name}'s assignment.toml.")
+    else:
+        summary = grade_class(
+            Course.find(course).assignment(name),
+            submissions,
+            out,
+            roster=roster,
+            jobs=jobs,
+            scheduler=scheduler,
+            trust_submissions=trust_submissions,
+            console=console,
+        )
     _summarise(summary, time.monotonic() - started)
 
 
