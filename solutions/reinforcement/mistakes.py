@@ -1,0 +1,239 @@
+import numpy as np
+from reinforcement import (
+    NO_ACTION,
+    action_values,
+    bellman_backup,
+    discounted_returns,
+    epsilon_greedy,
+    greedy_policy,
+    imitate,
+    optimistic_policy,
+    q_learning,
+    q_update,
+    value_iteration,
+)
+
+from autograder import mistake
+
+
+@mistake("discounted_returns")
+def first_reward_discounted(rewards, gamma):
+    """Every reward is discounted once too often. The reward of step t itself counts in full."""
+    return gamma * discounted_returns(rewards, gamma)
+
+
+@mistake("discounted_returns")
+def looking_backwards(rewards, gamma):
+    """Each step collects the rewards before it. A return looks ahead, so work from the end."""
+    return discounted_returns(rewards[::-1], gamma)[::-1]
+
+
+@mistake("discounted_returns")
+def discounted_from_the_start(rewards, gamma):
+    """The discount is counted from the start of the episode. For step t, it starts again at t."""
+    return discounted_returns(rewards, gamma) * gamma ** np.arange(len(rewards))
+
+
+@mistake("action_values")
+def reward_discounted(P, R, applicable, V, gamma):
+    """gamma multiplies the reward as well. It belongs on the next state's value alone."""
+    return action_values(P, gamma * R, applicable, V, gamma)
+
+
+@mistake("action_values")
+def zero_for_inapplicable(P, R, applicable, V, gamma):
+    """An action that is not applicable gets 0, which would beat any costly one. Give it -np.inf."""
+    return np.where(applicable, action_values(P, R, applicable, V, gamma), 0)
+
+
+@mistake("action_values")
+def value_of_this_state(P, R, applicable, V, gamma):
+    """This uses V[s], the value of the state that is being left. Use V[s2], for the next state."""
+    return action_values(P, R, applicable, V, 0) + gamma * V[:, None]
+
+
+@mistake("bellman_backup")
+def terminal_left_infinite(P, R, applicable, V, gamma):
+    """A terminal state gets -inf, the maximum of its row. Its value is 0."""
+    return action_values(P, R, applicable, V, gamma).max(axis=1)
+
+
+@mistake("bellman_backup")
+def never_negative(P, R, applicable, V, gamma):
+    """No value goes below 0. Only a terminal state gets 0: the best action may well be costly."""
+    return np.maximum(bellman_backup(P, R, applicable, V, gamma), 0)
+
+
+@mistake("bellman_backup")
+def updated_in_place(P, R, applicable, V, gamma):
+    """Later states use the new values of earlier ones. Write into a new array, and read only V."""
+    V = V.copy()
+    for s in range(len(V)):
+        V[s] = bellman_backup(P, R, applicable, V, gamma)[s]
+    return V
+
+
+def _iterate(P, R, applicable, gamma, settled):
+    values = [np.zeros(len(P))]
+    while len(values) < 2 or not settled(values[-1] - values[-2]):
+        values.append(bellman_backup(P, R, applicable, values[-1], gamma))
+    return values
+
+
+@mistake("value_iteration")
+def signed_change(P, R, applicable, gamma, tolerance):
+    """A value that falls is taken to have settled. Compare the absolute change with tolerance."""
+    values = _iterate(P, R, applicable, gamma, lambda change: change.max() < tolerance)
+    return values[-1], len(values) - 1
+
+
+@mistake("value_iteration")
+def old_values_returned(P, R, applicable, gamma, tolerance):
+    """These are the values from before the last backup. Return the ones that it gave."""
+    values = _iterate(P, R, applicable, gamma, lambda change: abs(change).max() < tolerance)
+    return values[-2], len(values) - 1
+
+
+@mistake("value_iteration")
+def last_backup_not_counted(P, R, applicable, gamma, tolerance):
+    """The count is one short. The backup that shows the values to have settled counts too."""
+    V, backups = value_iteration(P, R, applicable, gamma, tolerance)
+    return V, backups - 1
+
+
+@mistake("greedy_policy")
+def terminal_acts(Q):
+    """A terminal state gets action 0, the argmax of a row of -inf. Give it NO_ACTION."""
+    return Q.argmax(axis=1)
+
+
+@mistake("greedy_policy")
+def ties_to_the_last(Q):
+    """A tie goes to the highest action. It should go to the lowest: compare with >, not >=."""
+    last = greedy_policy(Q[:, ::-1])
+    return np.where(last == NO_ACTION, NO_ACTION, Q.shape[1] - 1 - last)
+
+
+@mistake("q_update")
+def terminal_looked_into(Q, state, action, reward, next_state, rate, gamma):
+    """The -inf of a terminal state has got into the target. There, the target is just the
+    reward."""
+    Q = Q.copy()
+    with np.errstate(invalid="ignore"):
+        Q[state, action] += rate * (reward + gamma * Q[next_state].max() - Q[state, action])
+    return Q
+
+
+@mistake("q_update")
+def old_value_not_subtracted(Q, state, action, reward, next_state, rate, gamma):
+    """rate × target is added to the whole of the old value. Add rate × (target − old value)."""
+    new = q_update(Q, state, action, reward, next_state, rate, gamma)
+    new[state, action] += rate * Q[state, action]
+    return new
+
+
+@mistake("q_update")
+def same_action_next(Q, state, action, reward, next_state, rate, gamma):
+    """The target uses Q[next_state, action]. Use the best action of the next state, whichever
+    action led there."""
+    future = Q[next_state, action] if np.isfinite(Q[next_state, action]) else 0
+    return q_update(Q, state, action, reward + gamma * future, next_state, rate, 0)
+
+
+@mistake("q_learning")
+def state_never_advanced(env, Q, choose, episodes, max_steps, rate, gamma):
+    """Every step is credited to the episode's first state. End each step with
+    state = next_state."""
+    counts, totals = np.zeros(Q.shape, dtype=int), np.zeros(episodes)
+    for episode in range(episodes):
+        state = env.reset()
+        for _ in range(max_steps):
+            action = choose(Q[state], counts[state])
+            next_state, reward, done = env.step(action)
+            with np.errstate(invalid="ignore"):
+                Q = q_update(Q, state, action, reward, next_state, rate, gamma)
+            counts[state, action] += 1
+            totals[episode] += reward
+            if done:
+                break
+    return Q, counts, totals
+
+
+@mistake("q_learning")
+def update_thrown_away(env, Q, choose, episodes, max_steps, rate, gamma):
+    """Q never changes. q_update returns a new table, so write Q = q_update(...)."""
+    return q_learning(env, Q, choose, episodes, max_steps, 0, gamma)
+
+
+@mistake("q_learning")
+def counts_start_afresh(env, Q, choose, episodes, max_steps, rate, gamma):
+    """The counts go back to 0 in each episode. Make them once, before the first."""
+    counts, totals = np.zeros(Q.shape), np.zeros(episodes)
+    for episode in range(episodes):
+        Q, counts, (totals[episode],) = q_learning(env, Q, choose, 1, max_steps, rate, gamma)
+    return Q, counts, totals
+
+
+@mistake("epsilon_greedy")
+def epsilon_reversed(Q, epsilon, rng):
+    """epsilon is used as the chance of being greedy. It is the chance of exploring."""
+    return epsilon_greedy(Q, 1 - epsilon, rng)
+
+
+@mistake("epsilon_greedy")
+def greedy_action_excluded(Q, epsilon, rng):
+    """Exploring never draws the greedy action. Draw from all the applicable actions, that one
+    included."""
+    greedy = greedy_policy(Q)
+    other = epsilon_greedy(np.where(np.arange(Q.shape[1]) == greedy[:, None], -np.inf, Q), 1, rng)
+    return np.where((rng.rand(len(Q)) < epsilon) & (other != NO_ACTION), other, greedy)
+
+
+@mistake("greedy_in_the_limit")
+def exploring_more_and_more(Q, counts, c, rng):
+    """A state explores more as its visits grow. epsilon is c / (c + N), which starts at 1 and
+    falls."""
+    visits = counts.sum(axis=1)
+    return epsilon_greedy(Q, visits / (c + visits), rng)
+
+
+@mistake("greedy_in_the_limit")
+def visits_to_all_states(Q, counts, c, rng):
+    """N counts the visits to all the states, so a new state is hardly explored. Sum each row of
+    counts by itself."""
+    return epsilon_greedy(Q, c / (c + counts.sum()), rng)
+
+
+@mistake("optimistic_policy")
+def bonus_for_the_state(Q, counts, bonus):
+    """The bonus makes no difference to the choice. Each action needs its own, from its own
+    count."""
+    return optimistic_policy(Q, counts, 0)
+
+
+@mistake("optimistic_policy")
+def bonus_without_brackets(Q, counts, bonus):
+    """`bonus / 1 + counts` favours the actions that were tried most. Write bonus / (1 + counts)."""
+    return greedy_policy(Q + bonus / 1 + counts)
+
+
+@mistake("imitate")
+def repeats_counted_once(states, actions, applicable):
+    """A repeated pair gets a single vote, as happens with `votes[states, actions] += 1`. Use a
+    loop, or np.add.at."""
+    return imitate(*np.unique([states, actions], axis=1), applicable)
+
+
+@mistake("imitate")
+def latest_action_copied(states, actions, applicable):
+    """Each state copies the teacher's latest action. Take the most frequent one."""
+    policy = imitate(states, actions, applicable)
+    policy[states] = actions
+    return policy
+
+
+@mistake("imitate")
+def unseen_state_gets_zero(states, actions, applicable):
+    """A state that was never shown gets action 0 even where that is not applicable. Rule those
+    actions out before you take the best."""
+    return imitate(states, actions, applicable | applicable.any(axis=1, keepdims=True))
