@@ -343,7 +343,8 @@ def test_pack_takes_what_the_answers_need_and_no_drafts(solved, folder, grader):
         "def total(x) oops",
         "x = 'scratch'\nprint(total(x))",
         "%%bash\necho scratch",
-        "import functools; SIGNS = {}",
+        "import functools; import xml.dom.minidom",
+        "if True: SIGNS = {}",
         "SIGNS.update(plus=1)",
         "def set_start():\n    global START\n    START = 0",
         "set_start()",
@@ -351,11 +352,11 @@ def test_pack_takes_what_the_answers_need_and_no_drafts(solved, folder, grader):
         "Adder.add = staticmethod(sum)",
         "def one(): return 1",
         "SCALE = one()",
-        "def one(): return 'scratch'",
+        "def one(): return 2",
         "if False: SCALE = 2",
-        "@functools.cache\ndef sign(): return SIGNS['plus']",
+        "@functools.cache\ndef sign(): return xml.dom.minidom and SIGNS['plus']",
         "%%time\ndef total(x):\n    return START + sign() * SCALE * Adder.add(x)",
-        "import functools",
+        "import functools, xml",
     ]
     for source in history:
         solved.run(source, may_fail=True)

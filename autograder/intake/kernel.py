@@ -27,7 +27,7 @@ class _Step(NamedTuple):
     uses: frozenset[str]
     # It is a `def`, a `class` or an import.
     declares: bool
-    # It may leave a name as it was, as an `if` may.
+    # It may leave a name as it was, as an `if` may, or `import a` after `import a.b`.
     conditional: bool
     # The names whose attributes it sets, and those that its functions declare `global`.
     patches: frozenset[str]
@@ -55,19 +55,17 @@ def live_program(namespace: dict[str, Any], questions: list[str], folder: Path) 
 def _makers(name: str, steps: list[_Step]) -> Iterator[int]:
     """The steps that gave `name` the value that it has after all of them."""
     setters = {function for step in steps if name in step.shares for function in step.binds}
-    users, is_data = [], True
+    users, is_data = [], False
     for index, step in reversed(list(enumerate(steps))):
         if name in step.binds or name in step.patches:
             yield index
+            is_data |= name in step.binds and not step.declares
             if name in step.binds and not step.conditional:
-                is_data = not step.declares
                 break
         elif not step.declares and step.uses & setters:
             yield index
         elif not step.declares and name in step.uses:
             users.append(index)
-    else:
-        return  # A builtin.
     # Any use of data may change it, as `TABLE.update(...)` does.
     yield from users if is_data else ()
 
@@ -98,6 +96,7 @@ def _step(node: ast.stmt, source: str, number: int) -> _Step:
         uses_now = _used(node.args, *node.decorator_list)
     attributes = (n for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store)
     declares = bool(statements) and all(s.is_definition or s.is_import for s in statements)
+    plain_import = isinstance(node, ast.Import) and any(not a.asname for a in node.names)
     return _Step(
         # Blank lines in front keep the line numbers of the cell.
         Cell("\n" * (first - 1) + text, number),
@@ -105,7 +104,7 @@ def _step(node: ast.stmt, source: str, number: int) -> _Step:
         uses_now,
         uses,
         declares,
-        conditional=not declares and hasattr(node, "body"),
+        conditional=plain_import or (not declares and hasattr(node, "body")),
         patches=frozenset() if declares else _used(*attributes),
         shares=frozenset(name for n in nodes if isinstance(n, ast.Global) for name in n.names),
     )
