@@ -1,0 +1,1 @@
+"""Speed beside the peers (`python -m benchmarks`), and over the course (`benchmarks.wide`)."""
