@@ -15,13 +15,15 @@ from autograder.checks.calls import Call
 from autograder.checks.recording import Sign, Step, Tape
 from autograder.checks.session import Check
 from autograder.compare.agreement import Comparator, Mismatch
-from autograder.compare.clues import NO_RETURN, find_clues
+from autograder.compare.clues import NO_RETURN, Clue, find_clue
 from autograder.compare.show import clip, show
 from autograder.compare.values import Opaque, conform, form_of, is_object, leaves
 from autograder.model import CourseError, Failure
 from autograder.worker import wire
 from autograder.worker.client import Failed, Worker
 from autograder.worker.endpoint import advance_generators
+
+MOST_EARLIER = 6
 
 
 class Made(Opaque):
@@ -53,6 +55,8 @@ class Trial(NamedTuple):
     changed: tuple[str, ...] = ()
     # It failed on a property of an answer, not on a comparison with the reference's.
     by_property: bool = False
+    # What the wrong answer looks like. It joins the failure if the other checks bear it out.
+    clue: Clue | None = None
 
 
 class Attempt:
@@ -77,7 +81,10 @@ class Attempt:
         self.arguments = b""
         self.functions: list[Any] = []
         self.answer: Any = None
+        # The calls that made the object which the latest one is on.
+        self.earlier: list[tuple[Call, bytes, list[Any]]] = []
         self.comparator = Comparator()
+        self.clue: Clue | None = None
 
     def step(self, call: Call, comparator: Comparator | None, wrap: Callable[[Made], Any]) -> Any:
         """`match` if there is a comparator, `reference` if not. Returns the reference's answer."""
@@ -108,9 +115,9 @@ class Attempt:
                 # It coped with the reference's answer when the recording was tested.
                 mismatch = Mismatch(_unexamined(error))
             if mismatch:
-                clues = find_clues(mismatch.actual, mismatch.expected, self._sent().sizes())
-                failure = Failure("wrong", mismatch.reason, expected=show(expected), clues=clues)
-                raise Failed(failure)
+                self.clue = find_clue(mismatch.actual, mismatch.expected, self._sent().sizes())
+                found, wanted = map(show, mismatch.compared or (actual, expected))
+                raise Failed(Failure("wrong", mismatch.reason, expected=wanted, actual=found))
         self._keep_objects(move.number, actual, expected)
 
     def ask(self, call: Call) -> Any:
@@ -152,17 +159,17 @@ class Attempt:
         sign = Sign(failure.kind, self.calls, evidence)
         by_property = wrong and not isinstance(error, Failed)
         failure = self._with_context(failure)
-        return Trial(failure, sign, self.comparator, tuple(self.changed), by_property)
+        return Trial(failure, sign, self.comparator, tuple(self.changed), by_property, self.clue)
 
     def _with_context(self, failure: Failure) -> Failure:
         wrong = failure.kind == "wrong"
-        actual = show(self.answer) if wrong else ""
+        actual = failure.actual or (show(self.answer) if wrong else "")
         clues = [f"The function changed its input {name}." for name in dict.fromkeys(self.changed)]
         call = self._sent() if self.call else None
         digest = hashlib.blake2b(f"{failure.reason}\n{actual}".encode(), digest_size=8)
         return replace(
             failure,
-            call=call.describe(self.parameters) if call else "",
+            call=self._story(call) if call else "",
             actual=actual,
             clues=(*failure.clues, *clues),
             printed=self.worker.printed,
@@ -173,6 +180,10 @@ class Attempt:
     def _perform(self, call: Call, arguments: bytes, functions: list[Any]) -> Any:
         args, kwargs = wire.decode(arguments, lambda index: self._live(functions[index]))
         target = self._live(call.target)
+        if isinstance(call.target, str):
+            self.earlier.clear()
+        elif self.call and len(self.earlier) < MOST_EARLIER:
+            self.earlier.append((self.call, self.arguments, self.functions))
         self.call, self.arguments, self.functions = call, arguments, functions
         self.comparator = Comparator()
         self.calls += 1
@@ -190,8 +201,13 @@ class Attempt:
     def _sent(self) -> Call:
         """The latest call, with its arguments as they were sent."""
         assert self.call
-        args, kwargs = wire.decode(self.arguments, self.functions.__getitem__)
-        return self.call._replace(args=args, kwargs=kwargs)
+        return _as_sent(self.call, self.arguments, self.functions)
+
+    def _story(self, latest: Call) -> str:
+        """The latest call, after those that had arguments and led up to it."""
+        earlier = [_as_sent(*sent) for sent in self.earlier]
+        calls = [call for call in earlier if call.values() and latest.label.startswith(call.label)]
+        return "\n".join(call.describe(self.parameters) for call in (*calls, latest))
 
     def _live(self, value: Any) -> Any:
         """What stands in this program for an object that the check holds."""
@@ -203,7 +219,8 @@ class Attempt:
         if not is_object(own := self.objects[value._key]):
             self.answer = own
             reason = f"{value._label} gave {show(own)}, where an object or function is needed."
-            raise Failed(Failure("wrong", reason, clues=find_clues(own, value)))
+            self.clue = find_clue(own, value)
+            raise Failed(Failure("wrong", reason))
         return own
 
     def _keep_objects(self, number: int, actual: Any, expected: Any) -> None:
@@ -259,6 +276,11 @@ _DEPENDS = "arguments to `match` and `reference` may not depend on what `student
 class _Numbered(Opaque):
     def __init__(self, index: int) -> None:
         self.index = index
+
+
+def _as_sent(call: Call, arguments: bytes, functions: list[Any]) -> Call:
+    args, kwargs = wire.decode(arguments, functions.__getitem__)
+    return call._replace(args=args, kwargs=kwargs)
 
 
 def _number(value: Any, seen: list[Any]) -> int:

@@ -39,7 +39,8 @@ def _alike(trial: Trial, known: Sign) -> bool:
     # A key or a function may ignore most of an answer, so agreeing by it shows too little.
     loose = isinstance(trial.comparator, ByKey | ByFunction)
     actual, expected = wire.decode(sign.evidence), wire.decode(known.evidence)
-    if Comparator().compare(actual, expected) is None:
+    atol = min(trial.comparator.atol, Comparator.atol)
+    if Comparator(atol=atol).compare(actual, expected) is None:
         return True
     try:
         return not loose and trial.comparator.compare(actual, expected) is None

@@ -98,7 +98,9 @@ class Match(Module):
         comparator = comparator or Comparator()
         if tolerances:
             comparator = replace(comparator, **tolerances)
-        return Match(self._attempt, ByKey(key, comparator) if key else comparator)
+        if key:
+            comparator = ByKey(key, comparator, atol=comparator.atol)
+        return Match(self._attempt, comparator)
 
 
 def _recorded(attempt: Attempt, comparator: Comparator | None) -> Perform:

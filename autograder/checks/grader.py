@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from autograder.checks.attempt import Trial
 from autograder.checks.diagnosis import diagnose
+from autograder.checks.findings import Trials, explained, failing_questions, remarks
 from autograder.checks.fixtures import Fixtures
 from autograder.checks.recording import KnownMistake, Recording
 from autograder.checks.runner import Runner
 from autograder.checks.session import Check, Session
-from autograder.compare.show import clip
 from autograder.course.assignment import CONFIG, Assignment
 from autograder.course.stubs import Definition, definitions
 from autograder.course.variants import Variant
@@ -24,16 +24,13 @@ from autograder.model import (
     CourseError,
     Diagnosis,
     Failure,
-    Outcome,
     Program,
     Result,
 )
 from autograder.worker.client import Worker, terms_of
 from autograder.worker.launcher import Launches
-from autograder.worker.loader import Problem
+from autograder.worker.messages import Loaded
 from autograder.worker.rules import find_function
-
-Trials = dict[Check, Trial]
 
 
 class Grader:
@@ -92,7 +89,7 @@ class Grader:
         with self.worker(program) as worker:
             trials = self.runner.run(worker, self.checks if checks is None else checks)
         _spread_forbidden(trials)
-        failing = _failing(trials)
+        failing = failing_questions(trials)
         helpers = {q: self._failing_helpers(q, failing) for q in failing if _started(q, trials)}
         evidence, carried = dict(trials), {}
         for question in [q for q in helpers if helpers[q] and self.assignment.solution]:
@@ -101,16 +98,18 @@ class Grader:
             if won := {check: trial for check, trial in again.items() if not trial.failure}:
                 trials |= won
                 carried[question] = helpers[question]
-        diagnoses = {q: found for q in failing if (found := self.diagnose(q, evidence))}
-        uses = worker.loaded.uses if worker.loaded and not self.assignment.solution else {}
-        blocked = {
-            question: used
-            for question in helpers.keys() - diagnoses.keys()
-            if (used := tuple(h for h in helpers[question] if h in uses.get(question, ())))
-        }
-        problems = worker.loaded.problems if worker.loaded else []
-        outcomes = tuple(_outcome(check, trial, problems) for check, trial in trials.items())
-        notes = (*program.notes, *_load_notes(problems, _failing(trials)), *_input_notes(trials))
+        loaded = worker.loaded or Loaded([], {})
+        # A fault that comes in through a helper can give the very answers of a known mistake.
+        faulty = {q: _faulty_callees(q, loaded, failing) for q in helpers}
+        blocked = {q: used for q in helpers if (used := _among(faulty[q], helpers[q]))}
+        if self.assignment.solution:
+            faulty = {q: [h for h in faulty[q] if h not in helpers[q]] for q in faulty}
+            blocked = {}
+        named = {q: self.diagnose(q, evidence) for q in faulty if not faulty[q]}
+        diagnoses = {question: found for question, found in named.items() if found}
+        suspects = {q: faulty[q] for q in faulty if q not in blocked}
+        outcomes = explained(trials, loaded.problems, suspects)
+        notes = (*program.notes, *remarks(trials, loaded))
         return Result(outcomes, diagnoses, carried, blocked, program.file, notes)
 
     def diagnose(self, question: str, trials: Trials) -> Diagnosis | None:
@@ -206,8 +205,14 @@ def _parameters(node: Definition) -> list[str]:
     return _parameters(methods[0])[1:] if methods else []
 
 
-def _failing(trials: Trials) -> list[str]:
-    return list(dict.fromkeys(check.question for check, trial in trials.items() if trial.failure))
+def _faulty_callees(question: str, loaded: Loaded, failing: list[str]) -> list[str]:
+    """The failing questions that the student's own answer calls, and that do not call it back."""
+    uses = loaded.uses
+    return [h for h in failing if h in uses.get(question, ()) and question not in uses.get(h, ())]
+
+
+def _among(names: list[str], others: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in names if name in others)
 
 
 def _started(question: str, trials: Trials) -> bool:
@@ -224,33 +229,3 @@ def _spread_forbidden(trials: Trials) -> None:
             for other in trials:
                 if other.question == check.question and not trials[other].failure:
                     trials[other] = bare if check.hidden else trial
-
-
-def _outcome(check: Check, trial: Trial, problems: list[Problem]) -> Outcome:
-    failure = trial.failure
-    causes = [_problem_text(p) for p in problems if failure and check.question in p.questions]
-    if failure and causes:
-        failure = replace(failure, clues=(*causes[:3], *failure.clues))
-    return Outcome(check.id, check.question, check.sentence, check.hidden, check.weight, failure)
-
-
-def _problem_text(problem: Problem) -> str:
-    return clip(f"A statement did not run: {problem.place}: {problem.message}", 400)
-
-
-def _load_notes(problems: list[Problem], failing: list[str]) -> list[str]:
-    """The first real error, and any that a failing question depends on."""
-    first = [problem for problem in problems if problem.real][:1]
-    costly = [problem for problem in problems if set(problem.questions) & set(failing)]
-    return [_problem_text(problem) for problem in dict.fromkeys(first + costly[:5])]
-
-
-def _input_notes(trials: Trials) -> list[str]:
-    changes = (
-        f"{check.question} changes its input {name}. That costs no marks, "
-        "but it will surprise its callers: work on a copy."
-        for check, trial in trials.items()
-        if not check.hidden and not trial.failure
-        for name in trial.changed
-    )
-    return list(dict.fromkeys(changes))

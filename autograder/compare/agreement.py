@@ -18,6 +18,8 @@ class Mismatch(NamedTuple):
     reason: str
     actual: Any = None
     expected: Any = None
+    # What to show in place of the two whole answers.
+    compared: tuple[Any, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -117,12 +119,12 @@ class ByKey(Comparator):
     inner: Comparator
 
     def compare(self, actual: Any, expected: Any) -> Mismatch | None:
-        wanted = self.key(expected)
-        found = self.inner.compare(self.key(conform(actual, form_of(expected))), wanted)
+        keys = self.key(conform(actual, form_of(expected))), self.key(expected)
+        found = self.inner.compare(*keys)
         if found is None:
             return None
         name = getattr(self.key, "__name__", "<lambda>").replace("<lambda>", "key")
-        return Mismatch(f"Compared by {name}(answer). {found.reason}")
+        return Mismatch(f"Compared by {name}(answer). {found.reason}", compared=keys)
 
 
 @dataclass(frozen=True)

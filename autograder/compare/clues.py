@@ -1,9 +1,9 @@
-"""Say what a wrong answer looks like. Each clue is a fact about the numbers, not a guess."""
+"""Say what a wrong answer looks like."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,72 +11,103 @@ from autograder.compare.agreement import Comparator
 from autograder.compare.values import Array, as_numbers
 
 NO_RETURN = "The function returned None. Is a `return` missing?"
+TRANSPOSED = "The answer is transposed: its rows should be its columns."
 
 
-def find_clues(actual: Any, expected: Any, sizes: Collection[int] = ()) -> tuple[str, ...]:
+class Clue(NamedTuple):
+    text: str
+    # The same for every answer that is wrong in this way, whatever its input.
+    pattern: str = ""
+    # So few values show the pattern that it could be chance: -4 is 4/3 of -3, and 1 is int(1.5).
+    doubtful: bool = False
+
+
+def find_clue(actual: Any, expected: Any, sizes: Collection[int] = ()) -> Clue | None:
     """`sizes` are the lengths among the arguments: the values that `n` could have."""
     if actual is None and expected is not None:
-        return (NO_RETURN,)
+        return Clue(NO_RETURN)
     a, e = as_numbers(actual), as_numbers(expected)
     if a is None or e is None or a.size != e.size or not e.size:
-        return ()
+        return None
     with np.errstate(all="ignore"):
         a, e = a.real.astype(float), e.real.astype(float)
-        clues = _shape_clues(a, e) if a.shape != e.shape else _value_clues(a, e, sizes)
-        first = next(clues, None)
-    return (first,) if first else ()
+        return next(_shape_clues(a, e) if a.shape != e.shape else _value_clues(a, e, sizes), None)
+
+
+def confirmed(clue: Clue, clues: list[Clue | None]) -> bool:
+    """Whether to believe `clue`. `clues` has one for each check of its question, itself too."""
+    alike = sum(other is not None and other.pattern == clue.pattern for other in clues)
+    return not clue.doubtful or 2 * alike > len(clues)
 
 
 def _same(a: Array, e: Array) -> bool:
     return a.shape == e.shape and bool(Comparator().close(a, e).all())
 
 
-def _shape_clues(a: Array, e: Array) -> Iterator[str]:
+def _few(values: Array) -> bool:
+    return np.unique(values[values != 0]).size < 3
+
+
+def _shape_clues(a: Array, e: Array) -> Iterator[Clue]:
     if _same(a.T, e):
-        yield "The answer is transposed: its rows should be its columns."
+        yield Clue(TRANSPOSED)
     if _same(a.squeeze(), e.squeeze()):
         fix = "Drop the extra axis" if a.ndim > e.ndim else "Add the missing axis"
-        yield f"The values are right, but the shape is {a.shape}, not {e.shape}. {fix}."
+        yield Clue(f"The values are right, but the shape is {a.shape}, not {e.shape}. {fix}.")
     if _same(a.ravel(), e.ravel()):
-        yield f"The values are right, but need reshaping to {e.shape}."
+        yield Clue(f"The values are right, but need reshaping to {e.shape}.")
 
 
-def _value_clues(a: Array, e: Array, sizes: Collection[int]) -> Iterator[str]:
+def _value_clues(a: Array, e: Array, sizes: Collection[int]) -> Iterator[Clue]:
     if (np.isnan(a) & ~np.isnan(e)).any():
-        yield "The answer holds NaN. Look for 0/0, 0 * inf, log of a negative or an empty mean."
+        causes = "0/0, 0 * inf, log of a negative or an empty mean"
+        yield Clue(f"The answer holds NaN. Look for {causes}.")
     if (np.isinf(a) & np.isfinite(e)).any():
-        yield "The answer holds inf. Look for a division by zero, log(0) or an overflow."
+        yield Clue("The answer holds inf. Look for a division by zero, log(0) or an overflow.")
     if e.ndim > 1 and _same(a.T, e):
-        yield "The answer is transposed: its rows should be its columns."
+        yield Clue(TRANSPOSED, "transposed", _few(e))
     if _same(-a, e):
-        yield "The answer is negated: it has the right size and the wrong sign."
+        text = "The answer is negated: it has the right size and the wrong sign."
+        yield Clue(text, "negated", _few(e) and _same(e, np.round(e)))
     # One zero is what many faults give, so it is no evidence of truncation.
     if (a.any() or a.size > 1) and (_same(a, np.trunc(e)) or _same(a, np.floor(e))):
-        yield "The answer is truncated to integers. Look for `//` or an array of integer dtype."
-    if e.size > 1 and _same(np.sort(a, axis=None), np.sort(e, axis=None)):
-        how = "reversed" if _same(a[::-1], e) or _same(a[..., ::-1], e) else "reordered"
-        yield f"The values are right, but in the wrong order: they are {how}."
+        text = "The answer is truncated to integers. Look for `//` or an array of integer dtype."
+        yield Clue(text, "truncated", _few(a[a != e]))
+    yield from _order_clues(a, e)
     yield from _factor_clues(a, e, sizes)
     if np.unique(e).size > 2 and _same(a - (a - e).mean(), e):
-        yield f"Every value is off by the same amount, {(a - e).mean():+.6g}."
+        yield Clue(f"Every value is off by the same amount, {(a - e).mean():+.6g}.")
 
 
-def _factor_clues(a: Array, e: Array, sizes: Collection[int]) -> Iterator[str]:
+def _order_clues(a: Array, e: Array) -> Iterator[Clue]:
+    if e.size < 2 or not _same(np.sort(a, axis=None), np.sort(e, axis=None)):
+        return
+    # Wrong labels or indices are often the right ones over again.
+    whole = _same(e, np.round(e))
+    if _same(a[::-1], e) or _same(a[..., ::-1], e):
+        yield Clue("The values are right, but their order is reversed.", "order", _few(e))
+    elif not (whole and np.unique(e).size < min(e.size, 3)):
+        yield Clue("The values are right, but reordered.", "order", whole)
+
+
+def _factor_clues(a: Array, e: Array, sizes: Collection[int]) -> Iterator[Clue]:
     factor = float((a * e).sum() / (e * e).sum())
     if not (factor and np.isfinite(factor) and _same(a / factor, e)):
         return
     scale = f"The answer is off by a constant factor: it is {factor:.6g} times the right one"
+    # Values of many digits do not fall into a simple ratio by chance.
+    doubtful = _few(e) and np.array_equal(a * 120, np.round(a * 120))
     for n in sorted(n for n in sizes if n > 2):
         known = {
-            n / (n - 1): f"n/(n−1) for n = {n}. Divide by n, not n − 1.",
-            (n - 1) / n: f"(n−1)/n for n = {n}. Divide by n − 1, not n.",
-            n: f"n for n = {n}. Is it a sum where a mean is wanted?",
-            1 / n: f"1/n for n = {n}. Is it a mean where a sum is wanted?",
+            "n/(n−1)": (n / (n - 1), "Is it divided by n − 1 where n is wanted?"),
+            "(n−1)/n": ((n - 1) / n, "Is it divided by n where n − 1 is wanted?"),
+            "n": (n, "Is it a sum where a mean is wanted?"),
+            "1/n": (1 / n, "Is it a mean where a sum is wanted?"),
         }
-        for ratio, meaning in known.items():
+        for name, (ratio, cause) in known.items():
             if abs(factor / ratio - 1) < 1e-7:
-                yield f"{scale}, which is {meaning}"
+                yield Clue(f"{scale}, which is {name} for n = {n}. {cause}", name, doubtful)
     # Any one number is some multiple of any other, so alone it takes a round factor to count.
     rounded = any(abs(x - round(x)) < 1e-7 * abs(x) < 1e-4 for x in (factor, 1 / factor))
-    if rounded or np.unique(e[e != 0]).size > 1:
-        yield f"{scale}."
+    if np.unique(e[e != 0]).size > 1 or rounded:
+        yield Clue(f"{scale}.", f"{factor:.5g}", doubtful)

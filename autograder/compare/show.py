@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.compare.values import Array, Opaque
 
-ITEMS, DEPTH, LENGTH = 8, 4, 900
+ITEMS, DEPTH, LENGTH, WIDTH = 8, 8, 900, 80
 
 
 def clip(text: str, length: int = LENGTH) -> str:
@@ -49,13 +49,21 @@ def _show(value: Any, depth: int) -> str:
 
 def _show_container(value: Any, depth: int) -> str:
     left, right = "[]" if isinstance(value, list) else "()" if isinstance(value, tuple) else "{}"
-    members = list(islice(value, ITEMS if depth else 0))
-    parts = [_show(member, depth - 1) for member in members]
-    if isinstance(value, dict):
-        parts = [f"{text}: {_show(value[key], depth - 1)}" for text, key in zip(parts, members)]
-    if len(value) > len(members):
-        parts.append(f"… {len(value) - len(members)} more")
-    return left + ", ".join(parts) + right
+    parts: list[str] = []
+    for member in islice(value, ITEMS if depth else 0):
+        text = _show(member, depth - 1)
+        if isinstance(value, dict):
+            inner = _show(value[member], depth - 1)
+            text += f":\n{inner}".replace("\n", "\n ") if "\n" in inner else f": {inner}"
+        parts.append(text)
+        if sum(map(len, parts)) > LENGTH:
+            break
+    if len(value) > len(parts):
+        parts.append(f"… {len(value) - len(parts)} more")
+    line = ", ".join(parts)
+    if len(line) > WIDTH and max(map(len, parts)) > WIDTH // 4:
+        line = ",\n".join(parts).replace("\n", "\n ")
+    return left + line + right
 
 
 def _show_array(array: Array, gap: str, depth: int = 3) -> str:

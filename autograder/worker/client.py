@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from autograder.compare.show import clip
 from autograder.course.assignment import Assignment
@@ -74,6 +75,7 @@ class Worker(Endpoint):
         self._check: tuple[str, int] | None = None
         self._unloadable: Failure | None = None
         self._watchdog: Watchdog | None = None
+        self._is_loaded = False
         self._depth = 0
         self._cleanup = contextlib.ExitStack()
         self._capped = False
@@ -133,7 +135,7 @@ class Worker(Endpoint):
         self.load.skip_scratch = len(self.load.fatal) >= SCRATCH_RELOADS
 
     def _try_to_load(self) -> bool:
-        connection = self.launcher.launch()
+        connection, self._is_loaded = self.launcher.launch(), False
         watchdog = self._watchdog = Watchdog(connection, self.budget)
         if connection.pid:
             watchdog.start()
@@ -157,7 +159,7 @@ class Worker(Endpoint):
             else:
                 self.leave_out(running, failure)
             return False
-        self.loaded = self.loaded or loaded
+        self.loaded, self._is_loaded = self.loaded or loaded, True
         return True
 
     def _ask(self, message: tuple[Any, ...], seconds: float) -> Any:
@@ -177,11 +179,13 @@ class Worker(Endpoint):
             raise Failed(watchdog.verdict or _ended(status)) from None
         except (Garbled, WireError, msgspec.ValidationError, UnicodeError):
             self.stop()
-            raise Failed(_GARBLED) from None
+            raise Failed(watchdog.verdict or _GARBLED) from None
         if printed:
             self.printed = clip(self.printed + printed, int(self.limits.output_kb * 1024) + 100)
         if watchdog.verdict or (fault and fault.fatal):
             self.stop()
+        if watchdog.verdict:
+            raise Failed(replace(watchdog.verdict, where=clip(fault.where, 2000) if fault else ""))
         if fault:
             # Only the trusted side may say that a check is at fault.
             kind: Kind = "raised" if fault.kind == "course" else fault.kind
@@ -194,7 +198,7 @@ class Worker(Endpoint):
         if self._depth > MOST_NESTED_CALLS:
             raise Garbled
         if not self._depth:
-            watchdog.watch = Watch(self.limits, seconds)
+            watchdog.watch = Watch(self.limits, seconds, self._is_loaded)
         self._depth += 1
         try:
             yield

@@ -27,6 +27,10 @@ class StrayThread(BaseException):
     pass
 
 
+class Overrun(BaseException):
+    """Raised inside code that is past its time limit, to learn where it was."""
+
+
 def fault_of(
     error: BaseException,
     limits: Limits,

@@ -23,6 +23,7 @@ from typing import Any
 import numpy as np
 
 from autograder.model import Cell
+from autograder.worker.faults import Overrun
 from autograder.worker.loader import describe
 from autograder.worker.messages import Fault, Load
 from autograder.worker.output import Output
@@ -111,10 +112,6 @@ class _Guest(Server):
 
     def check_threads(self) -> None:
         """This process has threads of its own."""
-
-
-class _Overrun(BaseException):
-    pass
 
 
 class _Resident(_Guest):
@@ -209,7 +206,7 @@ class _Resident(_Guest):
         # Only under student code, so that our own clearing up is never cut short.
         if late and any(self.is_student(caller) for caller, _ in traceback.walk_stack(frame)):
             self.overrun = True
-            raise _Overrun
+            raise Overrun
 
     def swap_in(self, holder: object, name: str, value: object) -> None:
         self.cleanup.callback(setattr, holder, name, getattr(holder, name))
@@ -229,7 +226,7 @@ class _Resident(_Guest):
         fault.where = _CELL_FILE.sub("your cell", fault.where)
         if self.overrun:
             self.too_slow.add(self.question)
-            return Fault("timeout", out_of_time(self.limits.seconds).reason)
+            return Fault("timeout", out_of_time(self.limits.seconds).reason, fault.where)
         return fault
 
 

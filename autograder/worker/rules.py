@@ -115,4 +115,7 @@ class _Trap:
         return self._function(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._function, name)
+        value = getattr(self._function, name)
+        # `np.logaddexp.reduce` is the same short cut.
+        is_method = callable(value) and not name.startswith("_")
+        return _Trap(self._rules, self._name, value) if is_method else value

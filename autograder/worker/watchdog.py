@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import os
+import signal
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -36,6 +39,8 @@ class Watch:
 
     limits: Limits
     seconds: float
+    # Not the loading of a program, which would go on past an interrupted statement.
+    is_call: bool
     used: float = 0.0
     started: float = field(default_factory=time.monotonic)
     # The trusted side is at work for the worker, or has been since the last tick.
@@ -76,8 +81,17 @@ class Watchdog(threading.Thread):
             cpu, watch.served = now, False
             if (failure := failure or self._out_of_time(watch)) and self.watch is watch:
                 self.verdict = failure
+                if watch.is_call and failure.kind == "timeout":
+                    self._ask_where()
                 self.connection.kill()
                 return
+
+    def _ask_where(self) -> None:
+        """A worker that heeds the signal replies with its line. The verdict stands either way."""
+        if sys.platform != "win32" and self.connection.pid:
+            with contextlib.suppress(OSError):
+                os.kill(self.connection.pid, signal.SIGUSR1)
+            self.finished.wait(4 * TICK)
 
     def charge(self, watch: Watch, seconds: float) -> None:
         watch.used += seconds

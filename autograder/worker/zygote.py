@@ -13,6 +13,7 @@ import os
 import pkgutil
 import signal
 import socket
+import sys
 import tempfile
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +21,7 @@ from typing import Any
 import numpy as np
 
 from autograder.course.config import Limits
+from autograder.worker.faults import Overrun
 from autograder.worker.pipes import Hangup, Pipes
 from autograder.worker.scratch import remove_tree
 from autograder.worker.server import Server
@@ -68,9 +70,15 @@ def _serve(
     server: type[Server], reader: int, writer: int, set_limits: Callable[[Limits], None]
 ) -> None:
     pipes = Pipes(open(reader, "rb"), open(writer, "wb"))  # noqa: SIM115
-    with contextlib.suppress(Hangup):
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, _overrun)
+    with contextlib.suppress(Hangup, Overrun):
         pipes.serve(server(pipes.exchange, set_limits).respond)
     os._exit(0)
+
+
+def _overrun(*_: object) -> None:
+    raise Overrun
 
 
 class _Zygote:

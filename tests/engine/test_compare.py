@@ -14,7 +14,7 @@ from autograder import (
     UpToSign,
     assert_frequencies,
 )
-from autograder.compare.clues import find_clues
+from autograder.compare.clues import confirmed, find_clue
 from autograder.compare.show import clip, show
 from autograder.compare.values import conform, form_of
 
@@ -103,7 +103,8 @@ def test_any_two_values_get_a_verdict_in_short_words(actual, expected, comparato
     mismatch = comparator.compare(actual, expected)
     if mismatch:
         assert 0 < len(mismatch.reason) < 3000
-        assert len(find_clues(mismatch.actual, mismatch.expected, [3])) <= 1
+        clue = find_clue(mismatch.actual, mismatch.expected, [3])
+        assert clue is None or clue.text.endswith((".", "?"))
 
 
 def test_the_worst_element_is_named():
@@ -201,20 +202,48 @@ M = np.array([[1.5, -2.25, 3.5], [4.75, 5.5, 6.25]])
         (M * 6 / 7, M, "(n−1)/n"),
         (M * 7, M, "sum where a mean"),
         (M.astype(int), M, "truncated"),
-        (M[:, [1, 0, 2]], M, "wrong order"),
+        (M[:, [1, 0, 2]], M, "reordered"),
         (M + 0.3, M, "+0.3"),
         (M * [1, nan, 1], M, "NaN"),
         (None, M, "`return` missing"),
     ],
 )
 def test_clues(actual, expected, clue):
-    assert clue in find_clues(actual, expected, sizes=[7])[0]
+    assert clue in find_clue(actual, expected, sizes=[7]).text
 
 
 @given(rngs)
 def test_an_unrelated_answer_gets_no_clue(rng):
-    assert find_clues(rng.randn(4), rng.randn(4), [4]) == ()
-    assert find_clues(rng.randn(), rng.randn(), [4]) == ()
+    assert find_clue(rng.randn(4), rng.randn(4), [4]) is None
+    assert find_clue(rng.randn(), rng.randn(), [4]) is None
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected"),
+    [(-4.0, -3.0), (1, 2), ([[1.0, 2], [0, 3]], [[1.5, 2], [0, 3]]), ([1, 0], [0, 1]), (1, -1)],
+)
+def test_a_pattern_that_could_be_chance_needs_the_other_checks(actual, expected):
+    clue = find_clue(actual, expected, sizes=[4])
+    assert confirmed(clue, [clue]) and confirmed(clue, [clue, clue, None])
+    assert not confirmed(clue, [clue, None])
+
+
+def test_a_pattern_in_many_digits_stands_alone():
+    variance = np.var([0.123, 4.56, 7.8])
+    for clue in find_clue(variance * 3 / 2, variance, [3]), find_clue(M.astype(int), M):
+        assert confirmed(clue, [clue, None, None])
+
+
+def test_shuffled_labels_are_not_called_reordered():
+    assert find_clue([0, 1, 1, 0, 1], [1, 1, 0, 0, 1]) is None
+
+
+def test_a_small_tree_is_shown_whole():
+    tree = {"label": 7}
+    for feature in range(3):
+        tree = {"feature": feature, "label": 0, "children": {0: {"label": 1}, 1: tree}}
+    assert eval(show(tree)) == tree
+    assert max(map(len, show(tree).split("\n"))) < 100
 
 
 def test_shown_values_are_short_and_inert():

@@ -121,13 +121,18 @@ def basics(square=SQUARE, total=TOTAL, mean=MEAN, x="x = 5", word=WORD, first=()
 
 SCRIPT = "\n".join([SQUARE, TOTAL, MEAN, "x = 5", WORD])
 MAGICS = basics(
-    first=["%matplotlib inline\n%load_ext autoreload\n%autoreload 2\n%env A=1", "%%bash\necho hi"],
+    first=[
+        "%matplotlib inline\n%load_ext autoreload\n%autoreload 2\n%env A=1",
+        "%%bash\necho hi",
+        "2 + 3",
+        "five = _",
+    ],
     square=f"%%time\n{SQUARE}",
     total=f"!echo hello\nlisting = !ls\n%cd data\n%cd ..\n%time {TOTAL}",
     mean=f"%%capture\n{MEAN}\nprint(1)",
-    x="len?\nhelp(len)\n%timeit -n1 -r1 1\n2 + 3",
+    x="len?\nhelp(len)\n%timeit -n1 -r1 1\nx = five",
     word="%%writefile mine.py\nword = 'otter'",
-    last=["from mine import word", "x = __", check("q3")],
+    last=["from mine import word", check("q3")],
 )
 BASICS = {
     "right": Work(13, basics(last=["grader.check_all()", "grader.export(run_tests=True)"])),

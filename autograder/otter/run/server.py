@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import importlib
 import itertools
@@ -139,6 +140,7 @@ def _warm_up() -> Shell:
     plt.plot([0, 1])
     shell.run_cell("%time pass\n[{0: 0.0}]")  # type: ignore[no-untyped-call]
     run_doctest(">>> 0\n0", {})
+    vars(builtins).pop("_", None)  # doctest leaves it, and IPython then keeps no `_` of its own.
     shell.reset()  # type: ignore[no-untyped-call]
     return shell
 
