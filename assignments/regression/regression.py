@@ -78,7 +78,7 @@ def gradient_descent(X, y, w, lam, rate, steps):
     """Start at w, and take `steps` steps of `rate` times the gradient, downhill on the loss L.
 
     Returns the whole path, of shape (steps + 1, d): row 0 is the starting point, and row t is the
-    weights after t steps. steps may be 0.
+    weights after t steps. steps may be 0. Leave the array w that you are given unchanged.
     """
     # YOUR CODE HERE
     raise NotImplementedError

@@ -65,8 +65,9 @@ def test_ridge_random(match, problem):
 
 
 def test_loss_gradient_by_hand(match, tiny):
-    """The handout's three points, at w = (1, 2) with no penalty."""
+    """The handout's three points, at w = (1, 2): with no penalty, and then with a penalty of 4."""
     match.loss_gradient(*tiny, np.array([1.0, 2.0]), 0.0)
+    match.loss_gradient(*tiny, np.array([1.0, 2.0]), 4.0)
 
 
 def test_loss_gradient_penalised(match, problem, rng):

@@ -119,6 +119,19 @@ def missing_two(X, y, w, lam):
 
 
 @mistake("loss_gradient")
+def penalty_missing_two(X, y, w, lam):
+    """The penalty's part of the gradient is half what it should be. The derivative of lam * w[j]**2
+    is 2 * lam * w[j]."""
+    return loss_gradient(X, y, w, lam / 2)
+
+
+@mistake("loss_gradient")
+def errors_missing_two(X, y, w, lam):
+    """The squared errors' part of the gradient is half what it should be. It is 2 Xᵀ(Xw − y)."""
+    return loss_gradient(X, y, w, 2 * lam) / 2
+
+
+@mistake("loss_gradient")
 def intercept_in_gradient(X, y, w, lam):
     """The penalty reaches entry 0 of the gradient. The intercept w[0] is not penalised."""
     return 2 * X.T @ (X @ w - y) + 2 * lam * w
