@@ -29,6 +29,10 @@ def fraction(probability):
     return str(Fraction(float(probability)).limit_denominator(1000))
 
 
+def thirtieths(probability):
+    return f"{30 * probability:.3g}/30"
+
+
 def fruit_jars():
     """Which jar did the fruit come from?"""
     joint = np.array(joint_table(PRIOR, LIKELIHOOD))
@@ -39,9 +43,9 @@ def fruit_jars():
     figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4), layout="constrained")
     left.imshow(joint, cmap="Greens", vmin=0, vmax=0.5, aspect="auto")
     for (y, x), probability in np.ndenumerate(joint):
-        left.text(x, y, fraction(probability), ha="center", va="center", size=14)
+        left.text(x, y, thirtieths(probability), ha="center", va="center", size=14)
     for ticks, names, axis in [(left.set_yticks, JARS, 0), (left.set_xticks, FRUITS, 1)]:
-        labels = [f"{name}\n{fraction(p)}" for name, p in zip(names, marginal(joint, axis))]
+        labels = [f"{name}\n{thirtieths(p)}" for name, p in zip(names, marginal(joint, axis))]
         ticks(range(len(names)), labels)
     left.set(xlabel="fruit", ylabel="jar", title="The joint table, with its marginals")
     red, blue = np.vstack([PRIOR, posteriors]).T
@@ -75,9 +79,9 @@ def growing_evidence():
         )
 
     figure, axes = plt.subplots(figsize=(7, 4.5), layout="constrained")
-    runs = axes.plot(blue[:12].T, color="tab:blue", alpha=0.4, linewidth=1)
-    runs[0].set_label("twelve of the runs")
-    axes.plot(blue.mean(axis=0), color="k", linewidth=2, label="mean of all 200")
+    for i, run in enumerate(blue[:5]):
+        axes.plot(run, ".-", linewidth=1, markersize=4, label=f"run {i + 1}")
+    axes.plot(blue.mean(axis=0), "k--", linewidth=2, label="mean of all 200")
     axes.set(xlabel="fruits drawn", ylabel="P(blue | the fruits so far)", ylim=(0, 1.02))
     axes.set_title("Belief in the blue jar, when it is the true one")
     axes.legend(loc="lower right")

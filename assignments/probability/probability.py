@@ -64,7 +64,8 @@ def update_beliefs(prior, likelihood, draws):
     """The posterior over the classes after each of a series of observations.
 
     draws is an integer array of shape (n,): values of X that are independent given the class. n may
-    be 0, or so large that the probability of the whole series underflows.
+    be 0, or so large that the probability of the whole series underflows. That probability is
+    never truly 0, and no single posterior is so small that it underflows.
     Returns shape (n + 1, m): row 0 is the prior, and row t is the posterior after t draws.
     """
     # YOUR CODE HERE

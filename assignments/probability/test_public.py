@@ -79,9 +79,17 @@ def test_conditionally_independent_by_hand(match):
 
 
 def test_conditionally_independent_every_value(match):
-    """Independence for one value of Y is not enough, and an impossible value has no say."""
-    match.conditionally_independent(np.array([[[1, 1], [1, 1]], [[2, 0], [0, 2]]]) / 8)
-    match.conditionally_independent(np.array([[[1, 1], [1, 1]], [[0, 0], [0, 0]]]) / 4)
+    """Y has three values. First they all pass, and then the middle one fails."""
+    passes, fails = [[1, 1], [1, 1]], [[2, 0], [0, 2]]
+    match.conditionally_independent(np.array([passes, passes, passes]) / 12)
+    match.conditionally_independent(np.array([passes, fails, passes]) / 12)
+
+
+def test_conditionally_independent_which_values_count(match):
+    """Y = 0 counts like any other value, but a value whose probability is 0 has no say."""
+    passes, fails, impossible = [[1, 1], [1, 1]], [[2, 0], [0, 2]], [[0, 0], [0, 0]]
+    match.conditionally_independent(np.array([fails, passes]) / 8)
+    match.conditionally_independent(np.array([passes, impossible]) / 4)
 
 
 def test_bayes_classifier_by_hand(match, fruit_table):

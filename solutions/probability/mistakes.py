@@ -129,14 +129,30 @@ def class_summed_out(joint):
 
 @mistake("conditionally_independent")
 def slices_not_rescaled(joint):
-    """joint[y] adds up to P(Y = y), not to 1. Divide it by its total before you test it."""
+    """Tables that should pass are refused when Y has several possible values. Most likely joint[y]
+    is tested as it stands, but it adds up to P(Y = y), not to 1. Divide it by its total first."""
     return all(independent(table) for table in joint)
 
 
 @mistake("conditionally_independent")
 def one_value_is_enough(joint):
-    """The table passes as soon as one value of Y does. Every possible value must pass."""
+    """A table is accepted although some value of Y fails. Every possible value must pass: look for
+    `any` in place of `all`, an early `return True`, or a result that the loop overwrites."""
     return any(independent(table / table.sum()) for table in joint if table.any())
+
+
+@mistake("conditionally_independent")
+def first_value_only(joint):
+    """A table is accepted when the first value of Y passes, although a later one fails. Return True
+    only after the loop has been through them all."""
+    return next(independent(table / table.sum()) for table in joint if table.any())
+
+
+@mistake("conditionally_independent")
+def first_value_skipped(joint):
+    """A table is accepted although it fails for Y = 0. Test that value too: the ones to skip are
+    those whose probability is 0."""
+    return all(independent(table / table.sum()) for table in joint[1:] if table.any())
 
 
 @mistake("conditionally_independent")
