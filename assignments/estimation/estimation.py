@@ -92,8 +92,8 @@ def beta_density(theta, a, b):
 def beta_map(flips, a, b):
     """The most probable theta after the flips, under a Beta(a, b) prior.
 
-    a goes with heads and b with tails, and both are at least 1. There may be no flips, unless the
-    prior is flat (a = b = 1). Returns a number.
+    a goes with heads and b with tails, and both are at least 1. flips can be empty, but only if the
+    prior is not flat (a = b = 1 is flat). Returns a number.
     """
     # YOUR CODE HERE
     raise NotImplementedError
@@ -123,7 +123,7 @@ def weighted_prediction(flips, thetas, prior):
     """The probability that the next flip is heads, when the coin is one of m candidates.
 
     Candidate j has heads probability thetas[j], strictly between 0 and 1, and prior probability
-    prior[j] > 0. Both have shape (m,). There may be no flips, or so many that their likelihood
+    prior[j] > 0. Both have shape (m,). flips can be empty, or so long that its likelihood
     underflows under every candidate. Returns a number.
     """
     # YOUR CODE HERE

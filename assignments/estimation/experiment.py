@@ -1,5 +1,7 @@
 """Your estimators on a bent coin, and on penguins. Run it with `python experiment.py`."""
 
+import math
+
 import matplotlib.pyplot as plt
 import numpy as np
 from estimation import (
@@ -20,7 +22,8 @@ from autograder import load_dataset, run_experiment
 
 THETA = 0.7  # The coin's true probability of heads.
 A, B = 3, 3  # The prior: probably not far from fair.
-FLIPS = (np.random.RandomState(11).rand(1000) < THETA).astype(int)
+FLIPS = (np.random.RandomState(191).rand(1000) < THETA).astype(int)
+STYLES = {"MLE": "-", "MAP": "--", "Bayesian": "-."}
 penguins = load_dataset("penguins")
 
 
@@ -35,13 +38,13 @@ def three_estimates(flips):
 
 def estimates_as_data_grow():
     """Three estimates of a coin whose true theta is 0.7"""
-    for n in [3, 30, 1000]:
+    for n in [5, 30, 1000]:
         estimates = ", ".join(f"{k} {v:.3f}" for k, v in three_estimates(FLIPS[:n]).items())
         print(f"{FLIPS[:n].sum()} heads in {n} flips: {estimates}")
 
     figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
     grid = np.linspace(0.002, 0.998, 300)
-    for n, colour in zip([0, 3, 30, 140], plt.cm.viridis([0.85, 0.6, 0.35, 0.0])):
+    for n, colour in zip([0, 5, 30, 140], plt.cm.viridis([0.85, 0.6, 0.35, 0.0])):
         tails, heads = np.bincount(FLIPS[:n], minlength=2)
         label = f"{heads} heads in {n} flips" if n else f"the prior, Beta({A}, {B})"
         left.plot(grid, beta_density(grid, A + heads, B + tails), color=colour, label=label)
@@ -51,7 +54,7 @@ def estimates_as_data_grow():
     sizes = np.arange(1, len(FLIPS) + 1)
     history = [three_estimates(FLIPS[:n]) for n in sizes]
     for name in history[0]:
-        right.semilogx(sizes, [estimates[name] for estimates in history], label=name)
+        right.semilogx(sizes, [estimates[name] for estimates in history], STYLES[name], label=name)
     right.axhline(THETA, color="k", linestyle=":", label="true θ")
     right.set(xlabel="flips", ylabel="estimate of θ", title="The estimates come together")
     right.legend()
@@ -75,7 +78,8 @@ def when_a_prior_helps():
         summary = ", ".join(f"{name} {error:.3f}" for name, error in errors[5].items())
         print(f"RMS error from 5 flips, if θ = {theta}: {summary}")
         for name in errors[5]:
-            axes.semilogx(sizes, [errors[n][name] for n in sizes], ".-", label=name)
+            curve = [errors[n][name] for n in sizes]
+            axes.semilogx(sizes, curve, STYLES[name], linewidth=2, label=name)
         axes.set(xlabel="flips", title=f"True θ = {theta}, with a Beta({A}, {B}) prior")
         axes.legend()
     panels[0].set(ylabel="RMS error of the estimate", ylim=(0, 0.5))
@@ -85,23 +89,42 @@ def when_a_prior_helps():
 def a_prior_with_no_formula():
     """A coin that is probably fair, but may be a trick coin"""
     thetas, prior = np.array([0.5, 0.99]), np.array([0.999, 0.001])
+    for theta, probability in zip(thetas, prior):
+        print(f"The candidate θ = {theta} has a prior of {probability}.")
     for n in [0, 5, 10, 20]:
         heads = weighted_prediction(np.ones(n, dtype=int), thetas, prior)
         print(f"After {n} heads in a row, P(heads) = {heads:.3f}")
 
 
+def bayesian_probability(later, seen, alpha):
+    """The probability of the counts `later`, averaged over the whole posterior.
+
+    No one theta gives this. Each penguin is predicted from all those before it, and every order
+    of the same penguins turns out equally likely.
+    """
+    chance = math.factorial(later.sum()) / math.prod(map(math.factorial, later))
+    for species in np.repeat(np.arange(len(later)), later):
+        chance *= dirichlet_predictive(seen, alpha)[species]
+        seen = seen + (np.arange(len(seen)) == species)
+    return chance
+
+
 def an_unseen_species():
     """Six penguins are seen, and none is a Chinstrap"""
     names = np.unique(penguins["species"])
-    seen, later, alpha = np.array([4, 0, 2]), np.array([3, 1, 2]), np.full(3, 2.0)
-    print(f"Counts of {', '.join(names)}: {seen} so far, and {later} the next day.")
-    for name, theta in [
-        ("MLE", dirichlet_map(seen, np.ones(3))),
-        ("MAP", dirichlet_map(seen, alpha)),
-        ("Bayesian", dirichlet_predictive(seen, alpha)),
-    ]:
-        chance = multinomial_probability(later, np.array(theta))
-        print(f"With the {name} shares {np.round(theta, 2)}, that has probability {chance:.3f}.")
+    seen, alpha = np.array([4, 0, 2]), np.full(3, 2.0)
+    print(f"Counts of {', '.join(names)}: {seen}. The prior is Dirichlet, with α = {alpha}.")
+    mle, peak = np.array(dirichlet_map(seen, np.ones(3))), np.array(dirichlet_map(seen, alpha))
+    rows = {"The next is a Chinstrap": [mle[1], peak[1], dirichlet_predictive(seen, alpha)[1]]}
+    for later in np.array([[3, 1, 2], [1, 4, 1]]):
+        rows[f"The next six are {later}"] = [
+            multinomial_probability(later, mle),
+            multinomial_probability(later, peak),
+            bayesian_probability(later, seen, alpha),
+        ]
+    print(f"{'Probability':24}{'MLE':>10}{'MAP':>10}{'Bayesian':>10}")
+    for event, chances in rows.items():
+        print(f"{event:24}" + "".join(f"{chance:10.4f}" for chance in chances))
 
 
 def penguin_flippers():

@@ -120,3 +120,8 @@ def test_weighted_prediction_many_flips(match, shuffled):
     """1,500 flips, which are too unlikely for a float under all three candidates."""
     thetas, prior = np.array([0.58, 0.6, 0.63]), np.array([0.5, 0.2, 0.3])
     match.weighted_prediction(shuffled(900, 600), thetas, prior)
+
+
+def test_weighted_prediction_hopeless_candidate(match):
+    """400 heads in a row make one candidate 9**400 times as likely as the other."""
+    match.weighted_prediction(np.ones(400, dtype=int), np.array([0.1, 0.9]), np.array([0.5, 0.5]))

@@ -127,6 +127,14 @@ def unbiased_variance(x):
     return mu, np.sum((x - mu) ** 2) / (len(x) - 1)
 
 
+@mistake("gaussian_mle")
+def squared_after_the_mean(x):
+    """The variance comes out as 0, but for rounding. Deviations from the mean cancel if they are
+    averaged before they are squared: write np.mean((x - mu) ** 2), not np.mean(x - mu) ** 2."""
+    mu = x.mean()
+    return mu, np.mean(x - mu) ** 2
+
+
 @mistake("beta_density")
 def not_normalised(theta, a, b):
     """The shape is right, but the area is not 1. Multiply by Γ(a + b) / (Γ(a) Γ(b))."""
@@ -155,6 +163,18 @@ def posterior_mean(flips, a, b):
 def prior_swapped(flips, a, b):
     """a and b are swapped. a goes with heads, so it belongs in the numerator."""
     return beta_map(flips, b, a)
+
+
+@mistake("beta_map")
+def denominator_one_too_large(flips, a, b):
+    """The denominator is 1 too large. It loses 1 for a and 1 for b, so subtract 2."""
+    return (flips.sum() + a - 1) / (len(flips) + a + b - 1)
+
+
+@mistake("beta_map")
+def heads_counted_twice(flips, a, b):
+    """The denominator counts the heads twice. len(flips) is H + T already: it is not T."""
+    return (flips.sum() + a - 1) / (flips.sum() + len(flips) + a + b - 2)
 
 
 @mistake("dirichlet_map")
@@ -201,4 +221,27 @@ def weights_underflow(flips, thetas, prior):
     """With many flips every weight underflows to 0, and 0 / 0 is NaN. Work in logarithms, and
     subtract the largest before np.exp."""
     weights = prior * thetas ** flips.sum() * (1 - thetas) ** (len(flips) - flips.sum())
+    return weights @ thetas / weights.sum()
+
+
+@mistake("weighted_prediction")
+def prior_not_logged(flips, thetas, prior):
+    """Each candidate is weighed by exp(prior), in place of its prior. A sum of logarithms needs
+    np.log(prior)."""
+    return weighted_prediction(flips, thetas, np.exp(prior))
+
+
+@mistake("weighted_prediction")
+def every_flip_a_tail(flips, thetas, prior):
+    """The heads are counted as tails too. The number of tails is len(flips) minus the heads."""
+    return weighted_prediction(np.append(flips, np.zeros(flips.sum())), thetas, prior)
+
+
+@mistake("weighted_prediction")
+def smallest_subtracted(flips, thetas, prior):
+    """The answer is NaN when one candidate is far likelier than another. Most likely np.exp
+    overflows: subtract the largest logarithm, not the smallest, so that no weight is above 1."""
+    heads = flips.sum()
+    logs = np.log(prior) + heads * np.log(thetas) + (len(flips) - heads) * np.log(1 - thetas)
+    weights = np.exp(logs - logs.min())
     return weights @ thetas / weights.sum()
