@@ -58,13 +58,17 @@ def choosing_the_order():
     print(f"The held-out cars choose order {ORDERS[best]}. Test error, once refitted: {error:.1f}")
 
     fits = [polynomial(order)(*training) for order in ORDERS]
-    figure, axes = plt.subplots(figsize=(7, 4.5), layout="constrained")
-    for label, part in [("training (20 cars)", training), ("held out (272 cars)", held)]:
-        axes.plot(ORDERS, [mean_squared_error(h, *part) for h in fits], "o-", label=label)
-    axes.plot(ORDERS, scores, "s--", label="5-fold cross-validation (the 20 cars)")
-    axes.set(xlabel="order of the polynomial", ylabel=ERROR, ylim=(0, 160))
-    axes.set_title("Three measures of error (the largest run off the top)")
-    axes.legend(loc="upper left")
+    seen, unseen = ([mean_squared_error(h, *part) for h in fits] for part in (training, held))
+    figure, (whole, close) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
+    for axes in (whole, close):
+        axes.plot(ORDERS, seen, "o-", label="training (20 cars)")
+        axes.plot(ORDERS, unseen, "o-", label="held out (272 cars)")
+        axes.plot(ORDERS, scores, "s--", label="5-fold cross-validation (the 20 cars)")
+        axes.set(xlabel="order of the polynomial", ylabel=ERROR)
+    whole.set(yscale="log", title="Three measures of error, on a logarithmic scale")
+    whole.legend(loc="upper left")
+    top = 1.3 * max(seen[0], unseen[0], scores[0])
+    close.set(ylim=(0, top), title="A close-up of the smaller errors")
     return figure
 
 
@@ -82,7 +86,7 @@ def more_data():
 
 
 def bias_and_variance():
-    """Error = bias² + variance + noise, on 300 samples of a known wave"""
+    """Error = bias² + variance + noise, on 300 training sets of 12 points from a known wave"""
     rng = np.random.RandomState(0)
 
     def noisy(x):
@@ -105,9 +109,10 @@ def bias_and_variance():
         lines = axes.plot(
             queries, np.transpose([h(queries) for h in fits[m][:20]]), "C1", alpha=0.3
         )
-        lines[0].set_label("fits to 20 of the samples")
-        axes.plot(queries, truth, "k", label="the true wave")
-        axes.set(xlabel="x", ylabel="y", ylim=(-2.2, 2.2), title=f"Order {m}")
+        lines[0].set_label("fits to 20 training sets, of 12 points each")
+        axes.plot(queries, truth, "k", label="the true wave, sin(πx)")
+        axes.plot(*sets[0], "k.", label="one training set")
+        axes.set(xlabel="x", ylabel="y", ylim=(-2.6, 3.4), title=f"Order {m}")
         axes.legend(loc="upper left")
     axes, bottom = panels[2], 0
     for i, label, colour in [(2, "noise", "0.75"), (0, "bias²", "C0"), (1, "variance", "C1")]:

@@ -20,4 +20,5 @@ def polynomial(order):
 
         return h
 
+    learner.__name__ = f"polynomial({order})"  # How a failed check shows it.
     return learner

@@ -35,7 +35,7 @@ def test_select_and_test_no_peeking(match, tiny):
     """The held-out set prefers the constant, though the other two sets prefer the line."""
     x, y = tiny
     sets = (x[:2], y[:2]), (x[2:3], y[2:3]), (x[3:4], y[3:4])
-    match.select_and_test([polynomial(1), polynomial(0)], *sets)
+    match.select_and_test([polynomial(0), polynomial(1)], *sets)
 
 
 def test_k_fold_even(match):

@@ -81,6 +81,14 @@ def not_refitted(learners, training, held, test):
     return best, mean_squared_error(learners[best](*training), *test)
 
 
+@mistake("select_and_test")
+def last_learner_refitted(learners, training, held, test):
+    """The index is right, but the test error is that of the last learner in the list. After a loop,
+    its variable still holds the last one: refit the learner at the winning index."""
+    best, _ = select_and_test(learners, training, held, test)
+    return best, select_and_test(learners[-1:], training, held, test)[1]
+
+
 def with_the_rest(n, folds):
     return [(np.setdiff1d(np.arange(n), fold), fold) for fold in folds]
 
