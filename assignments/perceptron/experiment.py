@@ -29,16 +29,24 @@ def task(positive, negative):
 
 def learning_digits():
     """Learning digits, one example at a time"""
-    figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
+    figure, panels = plt.subplot_mosaic(
+        "e3w;e8w", figsize=(13, 4.5), width_ratios=[2.6, 1, 2.2], layout="constrained"
+    )
+    left, right = panels["e"], panels["w"]
     for a, b in [(0, 1), (3, 8), (1, 8)]:
         errors = running_error(*task([a], [b]))
         print(f"{a} against {b}: running error {errors[-1]:.1%} after {len(errors)} examples.")
         left.plot(np.arange(1, len(errors) + 1), errors, label=f"{a} against {b}")
-    left.set(xlabel="examples seen", ylabel="fraction predicted wrongly so far", ylim=(0, 0.7))
+    left.set(xlabel="examples seen", ylabel="fraction predicted wrongly so far", ylim=(0, 1.02))
     left.set_title("Running error in the first pass")
     left.legend()
 
-    w, history = train(*task([3], [8]), 100)
+    X, y = task([3], [8])
+    for digit, label in [("3", 1), ("8", -1)]:
+        panels[digit].imshow(X[y == label].mean(axis=0).reshape(8, 8), cmap="Greys", vmin=0, vmax=1)
+        panels[digit].set(title=f"The average {digit}", xticks=[], yticks=[])
+
+    w, history = train(X, y, 100)
     print(f"3 against 8: {sum(history)} mistakes in {len(history)} passes.")
     limit = np.abs(w).max()
     picture = right.imshow(np.reshape(w, (8, 8)), cmap="RdBu_r", vmin=-limit, vmax=limit)
@@ -75,16 +83,21 @@ def xor():
     figure, (*maps, curves) = plt.subplots(1, 3, figsize=(12, 4.2), layout="constrained")
     for degree, axes in zip([1, 2], maps):
         _, history = train(np.array(polynomial_experts(X, degree)), y, 20)
-        right = np.sum(y == classify_with_experts(X, y, X, degree, 20))
+        wrong = y != classify_with_experts(X, y, X, degree, 20)
+        right = np.sum(~wrong)
         print(f"Degree {degree}: {right} of 4 corners are right after {len(history)} passes.")
-        curves.plot(range(1, len(history) + 1), history, "o-", label=f"degree {degree}")
+        style, size = ("ko-", 8) if degree == 1 else ("C1o--", 4)
+        passes = range(1, len(history) + 1)
+        curves.plot(passes, history, style, markersize=size, label=f"degree {degree}")
 
         regions = np.reshape(classify_with_experts(X, y, grid, degree, 20), a.shape)
         axes.pcolormesh(a, b, regions, cmap=ListedColormap(["#cfe0f2", "#f7d4cf"]), vmin=-1, vmax=1)
         axes.scatter(*X[y == 1].T, color="C3", marker="P", s=120, label="+1")
         axes.scatter(*X[y == -1].T, color="C0", s=120, label="−1")
+        if wrong.any():
+            axes.scatter(*X[wrong].T, s=420, facecolors="none", edgecolors="k", label="wrong")
         axes.set(xlabel="$x_1$", ylabel="$x_2$", title=f"Degree {degree}: {right} of 4 right")
-        axes.legend(loc="upper center", ncols=2)
+        axes.legend(loc="upper center", ncols=3, markerscale=0.7)
     curves.set(xlabel="pass", ylabel="mistakes", title="Mistakes in each pass")
     curves.set(xticks=[1, 5, 10, 15, 20], yticks=range(5))
     curves.legend()

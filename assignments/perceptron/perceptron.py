@@ -25,7 +25,8 @@ def image_to_vector(image, threshold):
 def predict(X, w):
     """The sign of the vote w · x for each row x of X. A score of exactly 0 predicts +1.
 
-    Returns shape (n,), holding +1 and -1.
+    Returns shape (n,), holding +1 and -1. The checks always give a matrix. For your own use, you
+    may also accept a single example of shape (d,), and return its one label.
     """
     # YOUR CODE HERE
     raise NotImplementedError

@@ -45,6 +45,11 @@ def test_one_pass_by_hand(match, tiny):
     match.one_pass(*tiny, np.array([-1.0, 0.0, -1.0]))
 
 
+def test_one_pass_zero_scores(match, tiny):
+    """The handout's first pass. Every score is 0, which is a mistake only for the label -1."""
+    match.one_pass(*tiny, np.zeros(3))
+
+
 def test_one_pass_random(match, noise):
     """Ten examples with random labels, from zero weights."""
     match.one_pass(*noise(10, 3), np.zeros(3))

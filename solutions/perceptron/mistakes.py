@@ -23,6 +23,15 @@ def weights_held(X, y, passes):
     return np.array(held)
 
 
+def margins(X, y, w):
+    """label * score for each example, when its turn comes in a pass that starts at w."""
+    found = []
+    for x, label in zip(X, y):
+        found.append(label * (w @ x))
+        w = update(w, x, label)
+    return np.array(found)
+
+
 def products(X, tuples):
     return np.column_stack([X[:, list(factors)].prod(axis=1) for factors in tuples])
 
@@ -121,6 +130,20 @@ def changes_counted(X, y, w):
     return one_pass(X[seen], y[seen], w)
 
 
+@mistake("one_pass")
+def ties_all_counted(X, y, w):
+    """The weights are right, but every score of 0 is counted as a mistake, as `label * score <= 0`
+    would count it. A score of 0 predicts +1, which is right for a positive example."""
+    return one_pass(X, y, w)[0], np.sum(margins(X, y, w) <= 0)
+
+
+@mistake("one_pass")
+def ties_never_counted(X, y, w):
+    """The weights are right, but a score of 0 is never counted as a mistake, as happens with
+    `label * score < 0`. It predicts +1, which is wrong for a negative example."""
+    return one_pass(X, y, w)[0], np.sum(margins(X, y, w) < 0)
+
+
 @mistake("train")
 def never_stops_early(X, y, max_passes):
     """Training goes on after a clean pass. Stop as soon as a pass makes no mistakes."""
@@ -159,6 +182,27 @@ def predicted_after_learning(X, y):
     """Each example is predicted after the weights have learned from it. Predict first."""
     wrong = [predict(x, w) != label for x, label, w in zip(X, y, weights_held(X, y, 1)[1:])]
     return np.cumsum(wrong) / np.arange(1, len(y) + 1)
+
+
+@mistake("running_error")
+def ties_all_errors(X, y):
+    """Every score of 0 is counted as a mistake, as `label * score <= 0` would count it. A score of
+    0 predicts +1, which is right for a positive example."""
+    return np.cumsum(margins(X, y, np.zeros(X.shape[1])) <= 0) / np.arange(1, len(y) + 1)
+
+
+@mistake("running_error")
+def ties_never_errors(X, y):
+    """A score of 0 is never counted as a mistake, as happens with `label * score < 0`. It predicts
+    +1, which is wrong for a negative example."""
+    return np.cumsum(margins(X, y, np.zeros(X.shape[1])) < 0) / np.arange(1, len(y) + 1)
+
+
+@mistake("running_error")
+def no_errors_at_all(X, y):
+    """No mistake is ever counted. The weights start at zero, so a test such as `label * score < 0`
+    never fires and they never move. A score of 0 predicts +1, which is wrong for a label of −1."""
+    return np.zeros(len(y))
 
 
 @mistake("averaged_weights")
