@@ -49,8 +49,9 @@ def kmeans(X, centres):
 
 
 def initial_centres(X, k, rng):
-    """k rows of X, drawn at random with equal chances. No row is drawn twice, and 1 <= k <= n.
+    """k rows of X, drawn at random with equal chances, for 1 <= k <= n.
 
+    No row index is drawn twice. If X holds equal rows, two centres may still be equal.
     Take all randomness from rng, a np.random.RandomState. Returns shape (k, d), in any order.
     """
     # YOUR CODE HERE

@@ -16,6 +16,7 @@ from autograder import load_dataset, run_experiment
 
 penguins = load_dataset("penguins")
 SPECIES, species = np.unique(penguins["species"], return_inverse=True)
+MARKERS = "oxs"  # One for each species.
 MEASURES = ["bill_length", "bill_depth", "flipper_length", "body_mass"]
 # Standardised, or body mass in grams would decide every distance.
 birds = np.column_stack([(penguins[m] - penguins[m].mean()) / penguins[m].std() for m in MEASURES])
@@ -47,31 +48,34 @@ def photograph():
 def restarts():
     """k-means on 333 penguins: the luck of the start, and the choice of k"""
     rng = np.random.RandomState(0)
-    figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
+    figure, (left, right) = plt.subplots(1, 2, figsize=(13, 5), layout="constrained")
     ks, least = range(1, 9), []
     for k in ks:
         runs = [kmeans(birds, initial_centres(birds, k, rng)) for _ in range(15)]
         costs = [distortion(birds, *run) for run in runs]
         least.append(min(costs))
-        left.plot([k] * len(costs), costs, "o", color="C0", alpha=0.25)
+        # Side by side, since many runs end at the very same distortion.
+        left.plot(k + np.linspace(-0.38, 0.38, len(costs)), costs, ".", color="C0", markersize=4)
         if k == 3:
             print(
                 f"With k = 3, 15 runs end at distortions from {min(costs):.0f} to {max(costs):.0f}."
             )
-    left.plot([], [], "o", color="C0", alpha=0.5, label="one run")
-    left.plot(ks, least, color="C3", label="the best of 15")
+    left.plot([], [], ".", color="C0", label="one run (15 side by side for each k)")
+    left.plot(ks, least, color="C3", linewidth=1, zorder=1, label="the best of 15")
     left.set(xlabel="k", ylabel="distortion", title="Distortion against k", ylim=0)
+    for k in ks[::2]:
+        left.axvspan(k - 0.5, k + 0.5, color="0.93", zorder=0)
     left.legend()
 
     labels = np.asarray(best_of_restarts(birds, 3, 20, rng)[0])
     print(f"The best of 20 restarts has a purity of {purity(labels, species):.0%}.")
     colours = np.array(["C4", "C8", "C9"])[labels]
-    for s, marker in enumerate("o^s"):
+    for s, marker in enumerate(MARKERS):
         x, y = (penguins[m][species == s] for m in ("flipper_length", "bill_length"))
-        right.scatter(x, y, c=colours[species == s], marker=marker, s=20)
+        right.scatter(x, y, c=colours[species == s], marker=marker, s=26)
         right.scatter([], [], color="0.4", marker=marker, label=SPECIES[s])
     right.set(xlabel="flipper length (mm)", ylabel="bill length (mm)")
-    right.set_title("Three clusters (colour) against three species (shape)")
+    right.set_title("Clusters (colour) and species (shape), on 2 of 4 measurements")
     right.legend()
     return figure
 
@@ -101,20 +105,22 @@ def dendrograms():
     cuts = {method: np.asarray(cut(merges, 3), dtype=int) for method, merges in trees.items()}
 
     figure, grid = plt.subplots(2, 2, figsize=(11, 7), layout="constrained")
+    figure.get_layout_engine().set(h_pad=0.1)
     for axes, (method, merges) in zip(grid.flat, trees.items()):
         sizes = sorted(np.bincount(cuts[method]).tolist())
         share = purity(cuts[method], species[chosen])
         print(f"{method}: three clusters of sizes {sizes}, with a purity of {share:.0%}.")
         kinds = species[chosen][draw_dendrogram(axes, merges)]
-        for s, marker in enumerate("o^s"):
+        for s, marker in enumerate(MARKERS):
             x = np.flatnonzero(kinds == s)
-            axes.scatter(x, 0 * x, marker=marker, s=25, zorder=3, label=SPECIES[s])
+            under = {"transform": axes.get_xaxis_transform(), "clip_on": False}
+            axes.plot(x, np.full(len(x), -0.04), marker, markersize=5, label=SPECIES[s], **under)
         level = (merges[-2][2] + merges[-3][2]) / 2
         axes.axhline(level, color="C3", linestyle=":", label="the cut into three")
-        axes.set(title=f"{method} linkage: purity {share:.0%}", ylabel="height", xticks=[])
+        axes.set(title=f"{method} linkage: purity {share:.0%}", ylabel="height", xticks=[], ylim=0)
     # Ward's heights are sums of squares, and would crowd at the bottom of a linear axis.
-    axes.set_yscale("symlog", linthresh=1)
-    axes.set(ylabel="height (logarithmic above 1)", ylim=(-0.15, 200))
+    axes.set_yscale("symlog", linthresh=0.1, linscale=0.5)
+    axes.set(ylabel="height (logarithmic above 0.1)", ylim=(0, 200))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 

@@ -96,7 +96,7 @@ def test_segment_random(match, rng):
 def test_linkage_by_hand(match, tiny, method):
     """The handout's clusters {0, 1, 5} and {11, 13}, and then two clusters in the plane."""
     match.linkage(tiny[:3], tiny[3:], method)
-    match.linkage(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0], [-12.0, 5.0]]), method)
+    match.linkage(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0], [-5.0, 12.0]]), method)
 
 
 def test_closest_pair_by_hand(match, tiny):

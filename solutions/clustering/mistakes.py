@@ -177,6 +177,15 @@ def ward_without_sizes(A, B, method):
     return gap @ gap if method == "ward" else linkage(A, B, method)
 
 
+@mistake("linkage")
+def ward_mean_of_everything(A, B, method):
+    """Ward's linkage is right on a line, but with more dimensions each cluster's coordinates are
+    averaged into one number. A cluster's mean is a point: give the mean `axis=0`."""
+    if method == "ward":
+        return linkage(A.mean(axis=1, keepdims=True), B.mean(axis=1, keepdims=True), method)
+    return linkage(A, B, method)
+
+
 @mistake("closest_pair")
 def paired_with_itself(clusters, method):
     """A cluster is compared with itself. Let j start at i + 1."""
