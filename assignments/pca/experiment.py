@@ -52,10 +52,11 @@ def choosing_pixels():
     figure.colorbar(image, label="absolute correlation with being odd")
     for (name, sets), marker, colour in zip(choices.items(), "ox", ["C0", "C1"]):
         rows, columns = np.divmod(sets[-1], 8)
-        left.plot(columns, rows, marker, color=colour, fillstyle="none", markersize=18, mew=2.5)
+        left.plot(columns, rows, marker, color=colour, fillstyle="none", ms=18, mew=2.5, label=name)
         held_out = [100 * accuracy(features, X_held, y_held) for features in sets]
         right.plot(ks, held_out, marker=marker, color=colour, label=name)
         print(f"Ten pixels by {name}: {held_out[-1]:.1f}% right on held-out digits.")
+    left.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, markerscale=0.6)
     every = 100 * accuracy(range(64), X_held, y_held)
     print(f"All 64 pixels: {every:.1f}%.")
     right.axhline(every, color="0.4", linestyle=":", label="all 64 pixels")
@@ -74,6 +75,8 @@ def variance():
     figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")
     left.bar(range(1, 65), shares, label="component k alone")
     left.plot(range(1, 65), np.cumsum(shares), color="C3", label="the first k together")
+    left.axhline(0.9, color="0.4", linestyle=":")
+    left.text(64, 0.89, "90%", color="0.3", ha="right", va="top")
     left.set(xlabel="k", ylabel="share of the variance", title="Explained variance")
     left.legend(loc="center right")
     for digit in range(10):
@@ -85,20 +88,21 @@ def variance():
 def rebuilt_digits():
     """Digits rebuilt from k components"""
     mean, components = centre(X)[1], np.asarray(principal_components(X, 40))
-    examples = np.array([X_held[y_held == digit][0] for digit in range(10)])
+    legible = [0, 7, 9, 6, 9, 10, 0, 1, 4, 2]  # Which held-out image to show of each digit.
+    examples = np.array([X_held[y_held == digit][i] for digit, i in enumerate(legible)])
     rows = {"original": examples}
     for k in [40, 20, 10, 5, 2]:
         Z = project(examples, mean, components[:k])
         rows[f"k = {k}"] = reconstruct(Z, mean, components[:k])
         print(f"k = {k}: a squared error of {reconstruction_error(X, X_held, k):.0f} per digit.")
 
-    figure = plt.figure(figsize=(10, 8), layout="constrained")
-    top, bottom = figure.subfigures(2, height_ratios=[1.5, 6.2])
+    figure = plt.figure(figsize=(10, 8.6), layout="constrained")
+    top, bottom = figure.subfigures(2, height_ratios=[1.9, 6.2], hspace=0.05)
     top.suptitle("The mean, and the first components (red adds ink, and blue removes it)")
-    first, *others = top.subplots(1, 10)
+    first, *others = top.subplots(1, 7)
     show(first, mean, "mean")
     for j, axes in enumerate(others):
-        show(axes, components[j], str(j + 1), cmap="RdBu_r", vmin=-0.4, vmax=0.4)
+        show(axes, components[j], f"component {j + 1}", cmap="RdBu_r", vmin=-0.4, vmax=0.4)
     bottom.suptitle("Held-out digits, rebuilt from k components")
     for row, (name, images) in zip(bottom.subplots(len(rows), 10), rows.items()):
         row[0].set_ylabel(name)

@@ -22,8 +22,8 @@ def test_feature_scores_random(match, rng):
 
 
 def test_top_k_by_hand(match):
-    """The best two of four scores, in either order."""
-    match(AnyOrder()).top_k(np.array([0.5, 0.1, 0.9, 0.3]), 2)
+    """The best two of five scores, in either order."""
+    match(AnyOrder()).top_k(np.array([0.5, 0.1, 0.9, 0.3, 0.2]), 2)
 
 
 def test_top_k_tied(match):
@@ -83,10 +83,15 @@ def test_principal_components_tied(match, cloud):
     match(SameSubspace()).principal_components(cloud(8, 3, [4, 4, 1]), 2)
 
 
+def dot_products_of_rows(rows):
+    return np.inner(rows, rows)
+
+
 def test_principal_components_perpendicular(match, cloud):
-    """Four eigenvalues tie. The components' dot products must still form the identity matrix."""
+    """Four eigenvalues tie. The components' dot products must still form the identity matrix.
+    np.linalg.eigh sees to that, and np.linalg.eig does not."""
     X = cloud(10, 5, [3, 3, 3, 3, 1])
-    match(key=lambda rows: np.inner(rows, rows), atol=1e-6).principal_components(X, 4)
+    match(key=dot_products_of_rows, atol=1e-6).principal_components(X, 4)
 
 
 def test_project_by_hand(match, tiny):

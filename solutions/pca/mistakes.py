@@ -43,6 +43,13 @@ def values_for_indices(scores, k):
     return np.sort(scores)[::-1][:k]
 
 
+@mistake("top_k")
+def scores_reversed(scores, k):
+    """These are the positions of the lowest scores, counted from the far end, which is what
+    np.argsort(scores[::-1]) gives. Reverse the result of np.argsort, and not its argument."""
+    return np.argsort(scores[::-1])[:k]
+
+
 @mistake("forward_selection")
 def scored_alone(score, d, k):
     """Each feature is scored alone, which is top_k again. Score it with those already chosen."""
@@ -69,6 +76,38 @@ def stops_early(score, d, k):
         chosen.append(j)
         best = score(chosen)
     return chosen
+
+
+@mistake("forward_selection")
+def best_score_never_updated(score, d, k):
+    """Each round takes the last unused feature, whatever the scores. When a feature beats the best
+    so far, store its score as well as its index."""
+    return list(range(d))[::-1][:k]
+
+
+def _only_above_zero(score, d, k, nothing):
+    chosen = []
+    for _ in range(k):
+        best, best_score = nothing, 0
+        for j in range(d):
+            if j not in chosen and (value := score([*chosen, j])) > best_score:
+                best, best_score = j, value
+        chosen.append(best)
+    return chosen
+
+
+@mistake("forward_selection")
+def none_beats_zero(score, d, k):
+    """When no score is above 0, None is chosen in place of a feature. Scores can be negative, so
+    start the best score at -np.inf, and not at 0."""
+    return _only_above_zero(score, d, k, None)
+
+
+@mistake("forward_selection")
+def minus_one_beats_zero(score, d, k):
+    """When no score is above 0, -1 is chosen in place of a feature. Scores can be negative, so
+    start the best score at -np.inf, and not at 0 or -1."""
+    return _only_above_zero(score, d, k, -1)
 
 
 @mistake("centre")
@@ -126,6 +165,14 @@ def uncentred_directions(X, k):
     return np.linalg.svd(X)[2][:k]
 
 
+@mistake("principal_components")
+def eig_for_eigh(X, k):
+    """Where eigenvalues tie, these components are not at right angles. np.linalg.eig does not
+    promise that they will be: use np.linalg.eigh, which is for symmetric matrices."""
+    values, vectors = np.linalg.eig(covariance(X))
+    return vectors.T[np.argsort(values)[::-1][:k]]
+
+
 @mistake("project")
 def mean_not_subtracted(X, mean, components):
     """The mean is not subtracted. Coordinates are measured from it, not from the origin."""
@@ -166,6 +213,13 @@ def held_out_mean(X, X_held, k):
 def mean_over_entries(X, X_held, k):
     """This averages over every entry. Sum along each row, and average over the rows only."""
     return reconstruction_error(X, X_held, k) / X.shape[1]
+
+
+@mistake("reconstruction_error")
+def divided_by_training_rows(X, X_held, k):
+    """The total is divided by the number of rows of X. It is a sum over X_held, so divide by
+    len(X_held)."""
+    return reconstruction_error(X, X_held, k) * len(X_held) / len(X)
 
 
 @mistake("explained_variance")

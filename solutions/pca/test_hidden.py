@@ -85,13 +85,21 @@ def test_principal_components_constant_feature(match, cloud):
     match(UpToSign()).principal_components(X, 3)
 
 
+def first_row(rows):
+    return rows[:1]
+
+
+def dot_products_of_rows(rows):
+    return np.inner(rows, rows)
+
+
 def test_principal_components_tie_in_the_middle(match, cloud):
     """Three eigenvalues are equal. Their components must span the right space, and still have
     length 1 and be at right angles."""
     X = cloud(20, 6, [8, 3, 3, 3, 1, 0.5])
     match(SameSubspace()).principal_components(X, 4)
-    match(UpToSign(), key=lambda rows: rows[:1]).principal_components(X, 4)
-    match(key=lambda rows: np.inner(rows, rows), atol=1e-6).principal_components(X, 4)
+    match(UpToSign(), key=first_row).principal_components(X, 4)
+    match(key=dot_products_of_rows, atol=1e-6).principal_components(X, 4)
 
 
 @pytest.mark.parametrize(("m", "d", "k"), [(1, 4, 2), (4, 4, 4), (25, 6, 1)])
