@@ -14,7 +14,8 @@ REG, TOL, MAX_ROUNDS = 1e-6, 1e-3, 300
 
 penguins = load_dataset("penguins")
 birds = np.column_stack([penguins["flipper_length"], penguins["bill_length"]])
-_, species = np.unique(penguins["species"], return_inverse=True)
+SPECIES, species = np.unique(penguins["species"], return_inverse=True)
+thirds = np.digitize(birds[:, 0], np.quantile(birds[:, 0], [1 / 3, 2 / 3]))
 BIRD_AXES = {"xlabel": "flipper length (mm)", "ylabel": "bill length (mm)"}
 
 
@@ -38,24 +39,26 @@ def em_against_kmeans():
     model, history = em(X, model_from_labels(X, kmeans, REG), REG, TOL, MAX_ROUNDS)
     panels = {"The truth": source, "k-means": kmeans, "EM": hard_assignment(X, model)}
 
-    figure, row = plt.subplots(1, 3, figsize=(12, 4.8), layout="constrained", sharey=True)
+    figure, row = plt.subplots(1, 3, figsize=(12, 5), layout="constrained", sharey=True)
     for axes, (name, labels) in zip(row, panels.items()):
         labels = np.asarray(labels, dtype=int)
-        sizes = ", ".join(map(str, sorted(np.bincount(labels), reverse=True)))
-        score = "" if labels is source else f", {agreement(labels, source):.1%} right"
-        print(f"{name}: sizes {sizes}{score}.")
+        sizes = " + ".join(map(str, sorted(np.bincount(labels), reverse=True)))
+        score = "" if labels is source else f" gets {agreement(labels, source):.1%} right"
+        print(f"{name}{score}: clusters of {sizes} points.")
         axes.scatter(*X.T, s=10, color=COLOURS[labels])
-        axes.set(title=f"{name}: sizes {sizes}{score}", xlabel="$x_1$", aspect="equal")
+        axes.set(title=f"{name}{score}\n{sizes} points", xlabel="$x_1$", aspect="equal")
     row[0].set_ylabel("$x_2$")
+    centres = np.array([X[kmeans == j].mean(axis=0) for j in range(3)])
+    row[1].scatter(*centres.T, s=130, marker="X", color="k", edgecolor="w", label="centre")
+    row[1].legend(loc="lower left")
     draw_ellipses(row[2], model)
     print(f"EM started from the k-means clusters, and took {len(history) - 1} rounds.")
     return figure
 
 
 def poor_start():
-    """The birds cut into thirds by flipper length alone."""
-    flipper = birds[:, 0]
-    return model_from_labels(birds, np.digitize(flipper, np.quantile(flipper, [1 / 3, 2 / 3])), REG)
+    """A Gaussian for each third of the birds, cut by flipper length alone."""
+    return model_from_labels(birds, thirds, REG)
 
 
 def em_on_penguins():
@@ -68,17 +71,26 @@ def em_on_penguins():
     )
     stages = {"The start": start, "Round 10": em(birds, start, REG, TOL, 10)[0], "The end": final}
 
-    figure, grid = plt.subplots(2, 2, figsize=(10, 7.5), layout="constrained")
-    for axes, (name, model) in zip(grid.flat, stages.items()):
+    figure, grid = plt.subplots(2, 3, figsize=(13, 7.5), layout="constrained")
+    cut, *fitted, truth, climb = grid.flat
+    cut.scatter(*birds.T, s=14, color=COLOURS[thirds])
+    cut.set_title("Thirds by flipper length")
+    for axes, (name, model) in zip(fitted, stages.items()):
         share = agreement(np.asarray(hard_assignment(birds, model), dtype=int), species)
         print(f"{name}: {share:.0%} of the birds are with their species.")
         blend = np.clip(np.asarray(e_step(birds, model)) @ COLOURS, 0, 1)
         axes.scatter(*birds.T, s=14, color=blend)
         draw_ellipses(axes, model)
-        axes.set(title=f"{name}: {share:.0%} with their species", **BIRD_AXES)
-    grid[1, 1].plot(history, ".-")
-    grid[1, 1].set(xlabel="round", ylabel="log-likelihood", title="The climb")
-    figure.suptitle("Each bird's colour is a blend of the components', by responsibility")
+        axes.set_title(f"{name}: {share:.0%} with their species")
+    for s, name in enumerate(SPECIES):
+        truth.scatter(*birds[species == s].T, s=14, color=COLOURS[s], label=name)
+    truth.set_title("The true species")
+    truth.legend(loc="lower right")
+    for axes in (cut, *fitted, truth):
+        axes.set(xlim=(168, 235), ylim=(30, 61), **BIRD_AXES)
+    climb.plot(history, ".-")
+    climb.set(xlabel="round", ylabel="log-likelihood", title="The climb")
+    figure.suptitle("Where there are ellipses, a bird's colour blends theirs by responsibility")
     return figure
 
 

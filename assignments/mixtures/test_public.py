@@ -108,6 +108,13 @@ def test_em_converges(match, mixture, rng):
     match.em(X, mixture(2, 2), 0.01, 0.05, 50)
 
 
+def test_em_falls(match, tiny):
+    """One Gaussian already fits the points 0, 1 and 2, and reg = 5 makes it worse. A fall is a
+    gain of less than tol, so the first round is the last."""
+    model = np.array([1.0]), np.array([[1.0]]), np.array([[[2 / 3]]])
+    match.em(tiny[0], model, 5.0, 0.001, 4)
+
+
 def test_sample_on_a_line(match, rng):
     """4,000 draws: a tenth of them near -20, and the rest around 10 with a variance of 9."""
     model = np.array([0.1, 0.9]), np.array([[-20.0], [10.0]]), np.array([[[1.0]], [[9.0]]])
@@ -119,7 +126,21 @@ def with_difference(X):
     return X @ np.array([[1, 0, 1], [0, 1, -1]]) if np.shape(X)[1:] == (2,) else X
 
 
-def test_sample_tilted(match, rng):
+def test_sample_tilted(match, student, rng):
     """4,000 draws from one long, thin Gaussian that lies along the line y = x."""
     model = np.array([1.0]), np.array([[1.0, 1.0]]), np.array([[[4.0, 3.9], [3.9, 4.0]]])
+    draws, L = student.sample(model, 4000, rng), np.linalg.cholesky(model[2][0])
+    assert np.shape(draws) == (4000, 2), f"The shape is {np.shape(draws)}, and should be (4000, 2)."
+    assert not np.allclose(np.cov(draws.T), L.T @ L, rtol=0.25), (
+        "The draws have the covariance L.T @ L, where L is the Cholesky factor, and should have "
+        "L @ L.T. If the noise is in rows, multiply it by L.T, and not by L."
+    )
     match(SameDistribution(), key=with_difference).sample(model, 4000, rng)
+
+
+def test_sample_uses_rng(student, tiny):
+    """Five draws from the handout's model, twice over, from generators with the same seed."""
+    first, again = (student.sample(tiny[1], 5, np.random.RandomState(0)) for _ in range(2))
+    assert np.array_equal(first, again), (
+        "The same seed gave other draws. Take all randomness from rng, and none from np.random."
+    )

@@ -49,6 +49,20 @@ def determinant_not_halved(X, mean, cov):
     return log_density(X, mean, cov) - np.log(np.linalg.det(cov)) / 2
 
 
+@mistake("log_density")
+def reciprocal_for_inverse(X, mean, cov):
+    """The distance uses the reciprocal of each entry of cov, as 1 / cov and cov ** -1 do. That is
+    the inverse only when d = 1. Use np.linalg.inv or np.linalg.solve."""
+    gaps = X - mean
+    return log_density(mean[None], mean, cov) - np.sum(gaps * (gaps @ (1 / cov)), axis=1) / 2
+
+
+@mistake("log_density")
+def constant_for_each_point(X, mean, cov):
+    """ln 2π is multiplied by n, the number of points. It should be d, which is X.shape[1]."""
+    return log_density(X, mean, cov) + (len(mean) - len(X)) * np.log(2 * np.pi) / 2
+
+
 @mistake("log_joint")
 def weights_left_out(X, model):
     """The weights are left out. Add the log of each to its column."""
@@ -177,6 +191,31 @@ def empty_component_kept(X, R, reg):
     return weights, means, covs
 
 
+@mistake("m_step")
+def inner_for_outer(X, R, reg):
+    """Every entry of a covariance holds the mean squared distance. For a vector g of shape (d,),
+    g.T is g, so g @ g.T is one number. Use np.outer(g, g)."""
+    weights, means, covs = m_step(X, R, 0)
+    traces = np.trace(covs, axis1=1, axis2=2)
+    return weights, means, traces[:, None, None] + reg * np.eye(X.shape[1])
+
+
+@mistake("m_step")
+def weights_divided_by_k(X, R, reg):
+    """The column sums of R are divided by the number of components that are kept, so the weights
+    do not sum to 1. Divide by n, the number of points."""
+    weights, means, covs = m_step(X, R, reg)
+    return weights * len(X) / len(weights), means, covs
+
+
+@mistake("m_step")
+def weights_divided_by_columns(X, R, reg):
+    """The column sums of R are divided by its number of columns, so the weights do not sum to 1.
+    Divide by n, its number of rows."""
+    weights, means, covs = m_step(X, R, reg)
+    return weights * len(X) / R.shape[1], means, covs
+
+
 @mistake("model_from_labels")
 def equal_weights(X, labels, reg):
     """Every weight is 1 / k. A component's weight is its share of the points."""
@@ -206,20 +245,40 @@ def tolerance_ignored(X, model, reg, tol, max_rounds):
 
 
 @mistake("em")
-def gain_reversed(X, model, reg, tol, max_rounds):
-    """It stops after one round. The gain is the new log-likelihood minus the old one, and the new
-    one must be measured after the M-step."""
+def one_round(X, model, reg, tol, max_rounds):
+    """It stops after one round, whatever that round gained. Look for a return or a break that is
+    inside the loop but not under the test of the gain."""
     return em(X, model, reg, np.inf, max_rounds)
+
+
+def _em_until(X, model, reg, max_rounds, stop):
+    history = [log_likelihood(X, model)]
+    for _ in range(max_rounds):
+        model = m_step(X, e_step(X, model), reg)
+        history.append(log_likelihood(X, model))
+        if stop(history[-1] - history[-2]):
+            break
+    return model, history
+
+
+@mistake("em")
+def gain_reversed(X, model, reg, tol, max_rounds):
+    """It stops when the log-likelihood rises, and goes on when it falls. The gain is the new
+    log-likelihood minus the old one, and not the old minus the new."""
+    return _em_until(X, model, reg, max_rounds, lambda gain: -gain < tol)
+
+
+@mistake("em")
+def comparison_reversed(X, model, reg, tol, max_rounds):
+    """It stops after a large gain, and goes on after a small one or a fall. Stop when the gain is
+    less than tol: look for a > that should be <."""
+    return _em_until(X, model, reg, max_rounds, lambda gain: gain > tol)
 
 
 @mistake("em")
 def absolute_gain(X, model, reg, tol, max_rounds):
     """It goes on after the log-likelihood falls. A fall is a gain of less than tol: use no abs."""
-    history = [log_likelihood(X, model)]
-    while len(history) <= max_rounds and (len(history) < 2 or np.ptp(history[-2:]) >= tol):
-        model = m_step(X, e_step(X, model), reg)
-        history.append(log_likelihood(X, model))
-    return model, history
+    return _em_until(X, model, reg, max_rounds, lambda gain: abs(gain) < tol)
 
 
 @mistake("sample")
@@ -241,3 +300,12 @@ def independent_coordinates(model, n, rng):
     """The coordinates are drawn independently. Use the whole covariance, not just its diagonal."""
     weights, means, covs = model
     return sample((weights, means, diagonal_only(covs)), n, rng)
+
+
+@mistake("sample")
+def factor_not_transposed(model, n, rng):
+    """The draws have the covariance L.T @ L, where L is the Cholesky factor. If the noise is in
+    rows, multiply it by L.T."""
+    weights, means, covs = model
+    factors = np.linalg.cholesky(covs)
+    return sample((weights, means, factors.swapaxes(1, 2) @ factors), n, rng)

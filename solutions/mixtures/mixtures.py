@@ -137,8 +137,9 @@ def em(X, model, reg, tol, max_rounds):
 
 
 def sample(model, n, rng):
-    """n independent draws from the mixture, for n >= 1. Returns shape (n, d), in any order.
+    """n independent draws from the mixture, for n >= 1. Returns shape (n, d).
 
+    The order of the rows is not checked, so they may come grouped by component.
     Take all randomness from rng, a np.random.RandomState. You may use any of its methods.
     """
     # BEGIN SOLUTION
