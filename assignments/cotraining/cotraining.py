@@ -40,7 +40,7 @@ def candidate_pool(labels, pool_size):
     """The indices of the first `pool_size` unlabelled rows, or of all of them if there are fewer.
 
     pool_size >= 1. Returns a one-dimensional array of integers in increasing order, which may be
-    empty.
+    empty. Mind that np.array([]) holds floats, and so cannot index an array.
 
     >>> candidate_pool(np.array([1, -1, 0, -1, -1]), 2)
     [1, 3]
@@ -57,7 +57,8 @@ def most_confident(scores, positives, negatives):
     there are. m and both counts may be 0.
 
     Returns the pair (positive picks, negative picks). Each is an array of indices into scores, with
-    the most confident first.
+    the most confident first. Even an empty one must hold integers, or it cannot index an array:
+    np.array([]) holds floats, and np.array([], dtype=int) does not.
 
     >>> most_confident(np.array([0.5, -3.0, 2.0, -1.0]), 1, 2)
     ([2], [1, 3])

@@ -41,19 +41,31 @@ def percent_wrong(X1, X2, labels, test):
     return 100 * np.array(view_errors(LEARNER, X1, X2, np.array(labels), *test, PRIOR))
 
 
-def two_views():
-    """9 against 4: do the views make different mistakes?"""
-    (X1, X2, y), _ = next(splits(9, 4))
+def unlabelled_scores(X1, X2, y):
+    """Each view's scores for the digits whose labels are hidden, and their true classes."""
     labels = twelve_labels(y)
     rest = labels == UNLABELLED
     first, second = (np.array(score_rows(LEARNER, X, labels, X[rest])) for X in (X1, X2))
-    dependence = view_dependence(first, second, y[rest])
-    print(f"The scores' correlation is {np.corrcoef(first, second)[0, 1]:.2f} over all the digits,")
-    print(f"and {dependence:.2f} within a class.")
+    return first, second, y[rest]
+
+
+def two_views():
+    """9 against 4: do the views make different mistakes?"""
+    runs = [unlabelled_scores(*train) for train, _ in splits(9, 4)]
+    rho = [view_dependence(*run) for run in runs]
+    first, second, y = runs[0]
+    plain = np.corrcoef(first, second)[0, 1]
+    print(
+        f"In the figure, the scores' correlation is {plain:.2f}, and {rho[0]:.2f} within a class."
+    )
+    print(
+        f"Over {SEEDS} seeds, that within a class runs from {min(rho):.2f} to {max(rho):.2f}, "
+        f"with a mean of {np.mean(rho):.2f}."
+    )
 
     figure, axes = plt.subplots(figsize=(7, 5), layout="constrained")
     for label, name, marker in [(0, "a 4", "o"), (1, "a 9", "^")]:
-        own = y[rest] == label
+        own = y == label
         axes.scatter(first[own], second[own], s=16, marker=marker, label=name)
     axes.axhline(0, color="0.4", linewidth=0.8)
     axes.axvline(0, color="0.4", linewidth=0.8)
@@ -85,6 +97,7 @@ def compare_methods(positive, negative):
     print(f"{f'Mean error, {SEEDS} seeds':24}" + "".join(f"{view:>16}" for view in VIEWS))
     for name, errors in methods.items():
         print(f"{name:24}" + "".join(f"{error:15.1f}%" for error in errors))
+    print("Self-training runs on each view alone, so it has no combined error.")
 
     figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4.5), sharey=True, layout="constrained")
     for i, (name, colour) in enumerate(zip(methods, ["0.45", "C4", "C3", "0.8"])):
@@ -93,9 +106,14 @@ def compare_methods(positive, negative):
     left.set(
         xticks=range(3), xticklabels=VIEWS, ylabel="test error (%)", title="Four ways to train"
     )
+    left.annotate(
+        "not combined", (1.895, 0), (0, 4), textcoords="offset points", rotation=90, ha="center"
+    )
+    left.margins(y=0.12)
     left.legend()
     right.plot(shown, curve, ".-", label=VIEWS)
     right.set(xlabel="rounds of co-training", title="Co-training, round by round")
+    right.margins(y=0.12)
     right.legend()
     figure.suptitle(f"{positive} against {negative}, as a mean over {SEEDS} seeds")
     return figure

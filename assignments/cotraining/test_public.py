@@ -3,6 +3,19 @@
 import numpy as np
 from learners import nearest_mean
 
+from autograder import Comparator
+
+
+class Indices(Comparator):
+    """The right numbers, in a form that can index an array. An array of floats cannot."""
+
+    def compare(self, actual, expected):
+        if mismatch := super().compare(actual, expected):
+            return mismatch
+        parts = actual if isinstance(expected, tuple) else [actual]
+        floats = any(isinstance(part, np.ndarray) and part.dtype.kind == "f" for part in parts)
+        return self.walk("float" if floats else "int", "int", ".dtype")
+
 
 def test_hide_labels_by_hand(match):
     """Five examples, of which one positive and two negatives keep their labels."""
@@ -36,6 +49,11 @@ def test_candidate_pool_short(match):
     match.candidate_pool(np.array([0, 0, -1, 1, 1, -1]), 4)
 
 
+def test_candidate_pool_empty(match):
+    """Every row is labelled. The empty pool must still hold integers, so that X[pool] works."""
+    match(Indices()).candidate_pool(np.array([1, 0, 0]), 2)
+
+
 def test_most_confident_by_hand(match):
     """One positive and two negatives, from four scores."""
     match.most_confident(np.array([0.5, -3.0, 2.0, -1.0]), 1, 2)
@@ -49,6 +67,12 @@ def test_most_confident_ties(match):
 def test_most_confident_runs_out(match):
     """Two of each are asked for, but there are only three scores."""
     match.most_confident(np.array([-1.0, 5.0, -2.0]), 2, 2)
+
+
+def test_most_confident_empty_picks(match):
+    """One score, and then none. Empty picks must still hold integers, so that pool[picks] works."""
+    match(Indices()).most_confident(np.array([2.0]), 1, 1)
+    match(Indices()).most_confident(np.array([]), 1, 1)
 
 
 def test_self_train_by_hand(match, tiny):

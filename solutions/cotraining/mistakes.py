@@ -59,6 +59,13 @@ def size_ignored(labels, pool_size):
     return candidate_pool(labels, len(labels))
 
 
+@mistake("candidate_pool")
+def empty_pool_of_floats(labels, pool_size):
+    """The empty pool holds floats, as np.array([]) does, so X[pool] would raise an IndexError.
+    Give it `dtype=int`."""
+    return np.array(candidate_pool(labels, pool_size).tolist())
+
+
 @mistake("most_confident")
 def ties_reversed(scores, positives, negatives):
     """Tied positives go to the higher index, because reversing a sort reverses its ties. Sort the
@@ -78,6 +85,13 @@ def ends_swapped(scores, positives, negatives):
     """The positives come from the lowest scores. np.argsort sorts upwards, and a high score means
     class 1."""
     return most_confident(-scores, positives, negatives)
+
+
+@mistake("most_confident")
+def empty_picks_of_floats(scores, positives, negatives):
+    """An empty array of picks holds floats, as np.array([]) does, so pool[picks] would raise an
+    IndexError. Give it `dtype=int`."""
+    return tuple(np.array(picks.tolist()) for picks in most_confident(scores, positives, negatives))
 
 
 @mistake("self_train")
@@ -112,6 +126,14 @@ def one_array_stored(learner, X, labels, positives, negatives, pool_size, rounds
     return np.tile(final, (rounds + 1, 1))
 
 
+@mistake("self_train")
+def only_the_start_copied(learner, X, labels, positives, negatives, pool_size, rounds):
+    """Every row of the history after the first is the final labels, as happens when one array is
+    appended in each round and then changed. Append a copy."""
+    final = self_train(learner, X, labels, positives, negatives, pool_size, rounds)[-1]
+    return [labels] + [final] * rounds
+
+
 def _label(learner, X, trained_on, grown, pool, positives, negatives):
     high, low = most_confident(score_rows(learner, X, trained_on, X[pool]), positives, negatives)
     grown[pool[high]], grown[pool[low]] = 1, 0
@@ -143,6 +165,12 @@ def pool_refilled(learner, X1, X2, labels, positives, negatives, pool_size):
     for X in (X1, X2):
         _label(learner, X, labels, grown, candidate_pool(grown, pool_size), positives, negatives)
     return grown
+
+
+@mistake("cotrain_round")
+def first_view_twice(learner, X1, X2, labels, positives, negatives, pool_size):
+    """Both sets of picks are those of view 1. For the second, train on X2 and score rows of X2."""
+    return cotrain_round(learner, X1, X1, labels, positives, negatives, pool_size)
 
 
 @mistake("cotrain")
@@ -194,6 +222,20 @@ def threshold_of_a_half(learner, X1, X2, labels, X1_test, X2_test, y_test, prior
 def prior_ignored(learner, X1, X2, labels, X1_test, X2_test, y_test, prior):
     """The prior is not used. Pass it to combine_views, and do not just add the scores."""
     return view_errors(learner, X1, X2, labels, X1_test, X2_test, y_test, 0.5)
+
+
+@mistake("view_errors")
+def zero_predicts_negative(learner, X1, X2, labels, X1_test, X2_test, y_test, prior):
+    """A score of exactly 0 is taken for class 0. It predicts class 1: compare with >=, not >."""
+    first, second = (score_rows(learner, X, labels, Q) for X, Q in [(X1, X1_test), (X2, X2_test)])
+    both = combine_views(first, second, prior)
+    return [np.mean((scores > 0) != y_test) for scores in (first, second, both)]
+
+
+@mistake("view_errors")
+def first_view_measured_twice(learner, X1, X2, labels, X1_test, X2_test, y_test, prior):
+    """View 1's scores are used for both views. View 2 trains on X2, and scores X2_test."""
+    return view_errors(learner, X1, X1, labels, X1_test, X1_test, y_test, prior)
 
 
 @mistake("view_dependence")
