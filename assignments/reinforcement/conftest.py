@@ -51,10 +51,16 @@ def table(rng, choices):
 
 @pytest.fixture
 def assert_draws():
-    """Random actions are judged by how often each is drawn, and not one by one."""
+    """Random actions are judged by how often each is drawn, and not one by one. The rows of Q,
+    from which they were drawn, are all alike."""
 
-    def check(actions, rows, probabilities):
-        assert actions.shape == (rows,), f"There should be {rows} actions, one for each row."
+    def check(actions, Q, probabilities):
+        assert actions.shape == (len(Q),), f"There should be {len(Q)} actions, one for each row."
+        for action in np.flatnonzero(Q[0] == -np.inf):
+            assert action not in actions, (
+                f"Action {action} was drawn, but it is not applicable: its Q is -inf. Draw from "
+                "the applicable actions, and return the action itself, not its position among them."
+            )
         assert_frequencies(actions.tolist(), probabilities)
 
     return check
@@ -67,9 +73,11 @@ class Script:
     def __init__(self, episodes, terminal):
         self._episodes, self._terminal = iter(episodes), terminal
         self._steps, self._latest, self.shown = [], None, []
+        self._too_far = "before env.reset"
 
     def reset(self):
         self._steps = list(next(self._episodes, []))
+        self._too_far = "after more calls of env.reset than there are episodes"
         return self._steps[0][0] if self._steps else 0
 
     def choose(self, q, counts):
@@ -78,13 +86,16 @@ class Script:
 
     def step(self, action):
         if not self._steps:
-            raise RuntimeError("env.step was called when no episode was under way")
+            raise RuntimeError(f"env.step was called {self._too_far}")
         _, chosen, reward, next_state = self._steps.pop(0)
         if self._latest is None or action != chosen:
             raise RuntimeError("env.step was not given an action that choose had just returned")
         self.shown.append(self._latest)
         self._latest = None
-        return next_state, reward, next_state == self._terminal
+        done = next_state == self._terminal
+        ending = "it had returned done = True" if done else "max_steps steps"
+        self._too_far = f"after {ending}, which ends the episode"
+        return next_state, reward, done
 
 
 def assert_same(name, actual, expected):

@@ -3,6 +3,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 from gridworld import MOVES, GridWorld
+from matplotlib.colors import LinearSegmentedColormap
 from reinforcement import (
     NO_ACTION,
     action_values,
@@ -26,6 +27,9 @@ MAZE = [
 ]
 EXITS = {"+": 1, "$": 10, "X": -10}
 GAMMA, MAX_STEPS = 0.95, 50
+C = 200.0  # For greedy_in_the_limit.
+BONUS = 50.0  # For optimistic_policy.
+SHADES = LinearSegmentedColormap.from_list("values", ["lightyellow", "mediumseagreen"])
 
 
 def maze(seed=0):
@@ -43,32 +47,33 @@ def draw_maze(axes, world, V, policy):
     shades = np.full(world.grid.shape, np.nan)
     for (row, column), value, action in zip(world.cells, V, policy):
         mark = world.grid[row, column]
-        shades[row, column] = EXITS.get(mark, value)
+        shades[row, column] = value
         if action == NO_ACTION:
-            axes.text(
-                column, row, f"exit\n{EXITS[mark]:+}", ha="center", va="center", weight="bold"
-            )
+            label = f"{'prize' if EXITS[mark] > 0 else 'pit'}\n{EXITS[mark]:+}"
+            box = {"boxstyle": "round", "facecolor": "w"}
+            axes.text(column, row - 0.12, label, ha="center", va="center", weight="bold", bbox=box)
         else:
             down, right = 0.16 * np.array(MOVES[int(action)])
             tail = column - right, row - 0.12 - down
             axes.arrow(
                 *tail, 2 * right, 2 * down, width=0.025, color="k", length_includes_head=True
             )
-            label = f"start {value:.2f}" if mark == "S" else f"{value:.2f}"
-            axes.text(column, row + 0.33, label, ha="center")
-    axes.imshow(shades, cmap="RdYlGn", vmin=-16, vmax=16)
+        label = f"start {value:.2f}" if mark == "S" else f"{value:.2f}"
+        axes.text(column, row + 0.33, label, ha="center")
     axes.set(xticks=[], yticks=[], facecolor="0.3")
+    return axes.imshow(shades, cmap=SHADES, vmin=-1, vmax=10)
 
 
 def values_and_arrows():
     """The best policy, for a short-sighted agent and a far-sighted one"""
     world = maze()
-    figure, panels = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")
+    figure, panels = plt.subplots(1, 2, figsize=(12, 4.8), layout="constrained")
     for axes, gamma in zip(panels, (0.4, GAMMA)):
         V, Q, backups = plan(world, gamma)
         print(f"γ = {gamma}: the start is worth {V[world.start]:.2f}, after {backups} backups.")
-        draw_maze(axes, world, V, greedy_policy(Q))
+        image = draw_maze(axes, world, V, greedy_policy(Q))
         axes.set_title(f"Optimal values and actions, γ = {gamma}")
+    figure.colorbar(image, ax=panels, shrink=0.85, label="value (0 where the episode has ended)")
     return figure
 
 
@@ -80,12 +85,11 @@ def one_state_at_a_time(strategy, *settings):
 def ways_to_explore():
     """Q-learning, with and without exploration"""
     seeds, episodes, block = 6, 800, 40
-    c, bonus = 200.0, 50.0
     rng = np.random.RandomState(0)
     strategies = {
         "greedy": one_state_at_a_time(optimistic_policy, 0.0),
-        f"greedy in the limit, c = {c:g}": one_state_at_a_time(greedy_in_the_limit, c, rng),
-        f"optimistic, bonus = {bonus:g}": one_state_at_a_time(optimistic_policy, bonus),
+        f"greedy in the limit, c = {C:g}": one_state_at_a_time(greedy_in_the_limit, C, rng),
+        f"optimistic, bonus = {BONUS:g}": one_state_at_a_time(optimistic_policy, BONUS),
     }
     world = maze()
     start = np.where(world.applicable, 0.0, -np.inf)
@@ -100,19 +104,21 @@ def ways_to_explore():
         curve = np.reshape([totals for _, _, totals in runs], (seeds, -1, block)).mean(axis=(0, 2))
         beliefs = [np.max(Q[world.start]) for Q, _, _ in runs]
         print(
-            f"{name}: {curve[-1]:.1f} an episode at the end, "
-            f"and values the start at {np.mean(beliefs):.1f} (truly {best:.1f})."
+            f"{name}:\n"
+            f"  With no discount, its last episodes earn {curve[-1]:.1f} each.\n"
+            f"  With γ = {GAMMA}, it values the start at {np.mean(beliefs):.1f} (truly {best:.1f})."
         )
         left.plot(np.arange(block, episodes + 1, block), curve, ".-", label=name)
         right.plot(place + np.linspace(-0.15, 0.15, seeds), beliefs, "o")
-    left.set(xlabel="episodes", ylabel=f"total reward per episode (mean of {seeds} runs)")
+    left.set(xlabel="episodes", ylabel=f"undiscounted total per episode (mean of {seeds} runs)")
     left.set_title("What each agent earns while it learns")
     left.legend()
-    right.axhline(best, color="k", linestyle=":", label="optimal, by value iteration")
+    right.axhline(best, color="k", linestyle=":")
+    right.text(-0.45, best - 0.1, "optimal, by\nvalue iteration", va="top")
     names = [name.replace(", ", "\n") for name in strategies]
     right.set(xticks=range(len(names)), xticklabels=names, xlim=(-0.5, 2.5))
-    right.set(ylabel="highest Q of the start state", title="What each run has learned")
-    right.legend(loc="center left")
+    right.set(ylabel=f"highest Q of the start (discounted, γ = {GAMMA})")
+    right.set_title("What each run has learned")
     return figure
 
 

@@ -77,6 +77,11 @@ def test_q_learning_by_hand(assert_learns, tiny_q):
     assert_learns(tiny_q, [TRIP], 10, 0.5, 0.5)
 
 
+def test_q_learning_cut_short(assert_learns, tiny_q):
+    """A walk and a miss, after which the limit of two steps ends the episode."""
+    assert_learns(tiny_q, [TRIP[:2]], 2, 0.5, 0.5)
+
+
 def test_q_learning_three_episodes(assert_learns, tiny_q):
     """A trip, a day at home, and a trip that the limit of three steps cuts short."""
     assert_learns(tiny_q, [TRIP, [(0, 0, 2.0, 2)], [*TRIP[:2], TRIP[1]]], 3, 0.25, 0.9)
@@ -85,25 +90,31 @@ def test_q_learning_three_episodes(assert_learns, tiny_q):
 def test_epsilon_greedy_never_exploring(student, assert_draws, rng):
     """With epsilon = 0, every row gets its greedy action."""
     Q = np.tile([1.0, 5.0, 2.0], (20, 1))
-    assert_draws(student.epsilon_greedy(Q, 0.0, rng), 20, {1: 1.0})
+    assert_draws(student.epsilon_greedy(Q, 0.0, rng), Q, {1: 1.0})
 
 
 def test_epsilon_greedy_always_exploring(student, assert_draws, rng):
     """With epsilon = 1, the two applicable actions are equally likely."""
     Q = np.tile([1.0, NO, 2.0], (ROWS, 1))
-    assert_draws(student.epsilon_greedy(Q, 1.0, rng), ROWS, {0: 0.5, 2: 0.5})
+    assert_draws(student.epsilon_greedy(Q, 1.0, rng), Q, {0: 0.5, 2: 0.5})
 
 
 def test_epsilon_greedy_by_hand(student, assert_draws, rng):
     """The handout's row, many times over, with epsilon = 0.6."""
     Q = np.tile([1.0, NO, 3.0, 2.0], (ROWS, 1))
-    assert_draws(student.epsilon_greedy(Q, 0.6, rng), ROWS, {0: 0.2, 2: 0.6, 3: 0.2})
+    assert_draws(student.epsilon_greedy(Q, 0.6, rng), Q, {0: 0.2, 2: 0.6, 3: 0.2})
+
+
+def test_epsilon_greedy_terminal(match, rng):
+    """A state with one action and a terminal state with none, with epsilon = 0 and with 1."""
+    for epsilon in (0.0, 1.0):
+        match.epsilon_greedy(np.array([[2.0, NO], [NO, NO]]), epsilon, rng)
 
 
 def test_greedy_in_the_limit_by_hand(student, assert_draws, rng):
     """The handout's row, many times over, after four visits and with c = 6."""
     Q, counts = np.tile([1.0, NO, 3.0, 2.0], (ROWS, 1)), np.tile([1, 0, 3, 0], (ROWS, 1))
-    assert_draws(student.greedy_in_the_limit(Q, counts, 6.0, rng), ROWS, {0: 0.2, 2: 0.6, 3: 0.2})
+    assert_draws(student.greedy_in_the_limit(Q, counts, 6.0, rng), Q, {0: 0.2, 2: 0.6, 3: 0.2})
 
 
 def test_greedy_in_the_limit_old_and_new(student, assert_draws, rng):
@@ -111,14 +122,14 @@ def test_greedy_in_the_limit_old_and_new(student, assert_draws, rng):
     Q, counts = np.tile([1.0, 2.0], (ROWS, 1)), np.zeros((ROWS, 2), dtype=np.int64)
     counts[:20, 1] = 10**12
     actions = student.greedy_in_the_limit(Q, counts, 1.0, rng)
-    assert_draws(actions[:20], 20, {1: 1.0})
-    assert_draws(actions[20:], ROWS - 20, {0: 0.5, 1: 0.5})
+    assert_draws(actions[:20], Q[:20], {1: 1.0})
+    assert_draws(actions[20:], Q[20:], {0: 0.5, 1: 0.5})
 
 
 def test_greedy_in_the_limit_first_visit(student, assert_draws, rng):
     """In a state that has had no visits, every action is equally likely."""
     Q, counts = np.tile([2.0, 1.0], (ROWS, 1)), np.zeros((ROWS, 2), dtype=int)
-    assert_draws(student.greedy_in_the_limit(Q, counts, 0.5, rng), ROWS, {0: 0.5, 1: 0.5})
+    assert_draws(student.greedy_in_the_limit(Q, counts, 0.5, rng), Q, {0: 0.5, 1: 0.5})
 
 
 def test_optimistic_policy_by_hand(match):

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 from reinforcement import (
     NO_ACTION,
@@ -140,6 +142,26 @@ def same_action_next(Q, state, action, reward, next_state, rate, gamma):
     return q_update(Q, state, action, reward + gamma * future, next_state, rate, 0)
 
 
+@mistake("q_update")
+def best_of_this_state(Q, state, action, reward, next_state, rate, gamma):
+    """The target uses the highest Q of the state that is being left. Use that of next_state."""
+    return q_update(Q, state, action, reward, state, rate, gamma)
+
+
+@mistake("q_update")
+def best_of_this_state_unless_terminal(Q, state, action, reward, next_state, rate, gamma):
+    """Unless next_state is terminal, the target uses the highest Q of the state that is being
+    left. Use that of next_state."""
+    looked_at = state if np.isfinite(Q[next_state]).any() else next_state
+    return q_update(Q, state, action, reward, looked_at, rate, gamma)
+
+
+@mistake("q_update")
+def future_not_discounted(Q, state, action, reward, next_state, rate, gamma):
+    """The highest Q of the next state counts in full. Multiply it by gamma."""
+    return q_update(Q, state, action, reward, next_state, rate, 1)
+
+
 @mistake("q_learning")
 def state_never_advanced(env, Q, choose, episodes, max_steps, rate, gamma):
     """Every step is credited to the episode's first state. End each step with
@@ -174,6 +196,14 @@ def counts_start_afresh(env, Q, choose, episodes, max_steps, rate, gamma):
     return Q, counts, totals
 
 
+@mistake("q_learning")
+def done_ignored(env, Q, choose, episodes, max_steps, rate, gamma):
+    """An episode goes on after it has reached a terminal state. When env.step says that it is
+    done, learn from that step and then leave the inner loop."""
+    endless = SimpleNamespace(reset=env.reset, step=lambda action: (*env.step(action)[:2], False))
+    return q_learning(endless, Q, choose, episodes, max_steps, rate, gamma)
+
+
 @mistake("epsilon_greedy")
 def epsilon_reversed(Q, epsilon, rng):
     """epsilon is used as the chance of being greedy. It is the chance of exploring."""
@@ -187,6 +217,12 @@ def greedy_action_excluded(Q, epsilon, rng):
     greedy = greedy_policy(Q)
     other = epsilon_greedy(np.where(np.arange(Q.shape[1]) == greedy[:, None], -np.inf, Q), 1, rng)
     return np.where((rng.rand(len(Q)) < epsilon) & (other != NO_ACTION), other, greedy)
+
+
+@mistake("epsilon_greedy")
+def terminal_row_acts(Q, epsilon, rng):
+    """A terminal row gets action 0, the argmax of a row of -inf. Give it NO_ACTION."""
+    return np.maximum(epsilon_greedy(Q, epsilon, rng), 0)
 
 
 @mistake("greedy_in_the_limit")

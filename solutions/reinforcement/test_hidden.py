@@ -126,20 +126,24 @@ def test_q_learning_corridor(student, rng):
 def test_epsilon_greedy_frequencies(student, assert_draws, rng):
     """Negative values, a tie for the best, and actions that are not applicable."""
     Q = np.tile([NO, -7.0, -3.0, NO, -3.0], (ROWS, 1))
-    assert_draws(student.epsilon_greedy(Q, 0.75, rng), ROWS, {1: 0.25, 2: 0.5, 4: 0.25})
+    assert_draws(student.epsilon_greedy(Q, 0.75, rng), Q, {1: 0.25, 2: 0.5, 4: 0.25})
 
 
 def test_epsilon_greedy_one_epsilon_for_each_row(student, assert_draws, rng):
     """Rows with different values, and different epsilons."""
     Q, epsilon = np.tile([[0.0, 9.0], [9.0, 0.0]], (ROWS // 2, 1)), np.tile([0.2, 0.9], ROWS // 2)
     actions = student.epsilon_greedy(Q, epsilon, rng)
-    assert_draws(actions[::2], ROWS // 2, {0: 0.1, 1: 0.9})
-    assert_draws(actions[1::2], ROWS // 2, {0: 0.55, 1: 0.45})
+    assert_draws(actions[::2], Q[::2], {0: 0.1, 1: 0.9})
+    assert_draws(actions[1::2], Q[1::2], {0: 0.55, 1: 0.45})
 
 
-def test_epsilon_greedy_no_choice(match, table, rng):
-    """Nothing is left to chance: epsilon is 0, or a state has one applicable action or none."""
+def test_epsilon_greedy_no_chance(match, table, rng):
+    """epsilon is 0, in many different states, of which one is terminal."""
     match.epsilon_greedy(table(30, 4), 0.0, rng)
+
+
+def test_epsilon_greedy_no_choice(match, rng):
+    """epsilon is 1, but each state has one applicable action or none."""
     match.epsilon_greedy(np.where(np.eye(4)[rng.permutation(12) % 4, :3], 1.0, NO), 1.0, rng)
 
 
@@ -148,7 +152,7 @@ def test_greedy_in_the_limit_frequencies(student, assert_draws, rng, c, visits):
     """A small c after one visit, and a large c after several."""
     Q, counts = np.tile([-1.0, NO, -2.0], (ROWS, 1)), np.tile(visits, (ROWS, 1))
     other = c / (c + sum(visits)) / 2
-    assert_draws(student.greedy_in_the_limit(Q, counts, c, rng), ROWS, {0: 1 - other, 2: other})
+    assert_draws(student.greedy_in_the_limit(Q, counts, c, rng), Q, {0: 1 - other, 2: other})
 
 
 def test_greedy_in_the_limit_at_the_limit(match, table, rng):
