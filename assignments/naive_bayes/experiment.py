@@ -34,10 +34,10 @@ order = np.random.RandomState(0).permutation(len(digits["labels"]))
 pixels = digits["images"][order].reshape(-1, 64).astype(float)
 labels = digits["labels"][order].astype(int)
 SHARING = {
-    "nothing shared": (False, False),
-    "across classes": (True, False),
-    "across features": (False, True),
-    "across both": (True, True),
+    "not shared": (False, False),
+    "shared across classes": (True, False),
+    "shared across features": (False, True),
+    "shared across both": (True, True),
 }
 
 
@@ -65,14 +65,14 @@ def telling_words():
 
 def spam_filter():
     """A spam filter, at different amounts of smoothing"""
-    alphas, truth = [0.001, 0.01, 0.1, 1, 10, 100], spam[NEW]
+    alphas, truth = [0.001, 0.01, 0.1, 1, 10, 100, 1000, 100_000], spam[NEW]
     missed, blocked = [], []
     for alpha in alphas:
         guess = np.array(classify_documents(documents[OLD], spam[OLD], 2, documents[NEW], alpha))
         missed.append(np.sum(guess < truth))
         blocked.append(np.sum(guess > truth))
         print(
-            f"alpha = {alpha:g}: {np.mean(guess != truth):.1%} error, "
+            f"alpha = {alpha:,g}: {np.mean(guess != truth):.1%} error, "
             f"with {missed[-1]} spam missed and {blocked[-1]} good messages blocked."
         )
     print(f"Blocking nothing: {truth.mean():.1%} error, with all {truth.sum()} spam missed.")
@@ -95,10 +95,10 @@ def digits_from_the_model():
     for name, sharing in SHARING.items():
         means, variances = np.array(fit_gaussian(X, y, 10, *sharing, 1.0))
         error = np.mean(labels[1200:] != predict_gaussian(pixels[1200:], prior, means, variances))
-        print(f"Variances, {name}: {error:.1%} error on {len(labels[1200:])} test digits.")
+        print(f"Variances {name}: {error:.1%} error on {len(labels[1200:])} test digits.")
         drawn, classes = map(np.array, sample_gaussian(300, prior, means, variances, rng))
         rows["the means"] = means
-        rows[f"drawn, {name}"] = [drawn[classes == digit][0] for digit in range(10)]
+        rows[f"drawn, with variances\n{name}"] = [drawn[classes == digit][0] for digit in range(10)]
 
     figure, grid = plt.subplots(len(rows), 10, figsize=(10, 5.6), layout="constrained")
     for line, (name, images) in zip(grid, rows.items()):

@@ -86,6 +86,7 @@ def log_posterior(log_joint):
 
     Entries may be far too low, or too high, for np.exp. Some may be -inf, and those stay -inf,
     but every row has a finite entry. A finite entry stays finite, however unlikely its class.
+    np.logaddexp is not allowed here.
 
     >>> log_posterior(np.array([[-1000.0, -1000.0]]))
     [[-0.693, -0.693]]

@@ -195,6 +195,24 @@ def measured_from_overall_mean(X, y, k, across_classes, across_features, smoothi
 
 
 @mistake("fit_gaussian")
+def pooled_about_overall_mean(X, y, k, across_classes, across_features, smoothing):
+    """Variances that are shared across classes include the gaps between the classes' means, as
+    X.var(axis=0) does. Measure each example's deviation from the mean of its own class."""
+    means, variances = fit_gaussian(X, y, k, False, across_features, 0)
+    if across_classes:
+        variances[:] = X.var(axis=0).mean() if across_features else X.var(axis=0)
+    return means, variances + smoothing
+
+
+@mistake("fit_gaussian")
+def column_variances(X, y, k, across_classes, across_features, smoothing):
+    """Shared across classes alone, each variance is that of a whole column of X, which includes the
+    gaps between the classes' means. Measure each deviation from the mean of its own class."""
+    fit = fit_gaussian if across_features else pooled_about_overall_mean
+    return fit(X, y, k, across_classes, across_features, smoothing)
+
+
+@mistake("fit_gaussian")
 def sharing_swapped(X, y, k, across_classes, across_features, smoothing):
     """The two kinds of sharing are swapped. Across classes, all the rows of the answer are alike.
     Across features, all the columns are."""
@@ -205,6 +223,14 @@ def sharing_swapped(X, y, k, across_classes, across_features, smoothing):
 def variance_as_sigma(X, prior, means, variances):
     """The variances are treated as standard deviations. They are σ² already: do not square them."""
     return gaussian_log_joint(X, prior, means, variances**2)
+
+
+@mistake("gaussian_log_joint")
+def divided_by_variance_squared(X, prior, means, variances):
+    """Each squared deviation is divided by the square of the variance. The variances are σ²
+    already, so divide by them as they are."""
+    terms = np.log(2 * np.pi * variances) + (X[:, None, :] - means) ** 2 / variances**2
+    return np.log(prior) - terms.sum(axis=2) / 2
 
 
 @mistake("gaussian_log_joint")
@@ -225,6 +251,13 @@ def density_first(X, prior, means, variances):
 def likelihood_alone(X, prior, means, variances):
     """The prior is ignored. Choose by the joint probability, not by the likelihood alone."""
     return predict_gaussian(X, np.ones_like(prior), means, variances)
+
+
+@mistake("predict_gaussian")
+def least_likely_class(X, prior, means, variances):
+    """Each example gets its least likely class. A higher log joint is better, even though it is
+    often negative: take its argmax, not its argmin."""
+    return gaussian_log_joint(X, prior, means, variances).argmin(axis=1)
 
 
 @mistake("predict_gaussian")
