@@ -4,7 +4,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from logistic import early_stopping, predict, probability, train
+from logistic import early_stopping, log_likelihood, predict, probability, train
 from tumours import SHUFFLES, SIZES, shuffled, trials
 
 from autograder import run_experiment
@@ -24,12 +24,15 @@ def climbing():
 
     figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
     left.plot(history)
-    left.set(xlabel="step", ylabel="log-likelihood", title="Ascent from w = (20, −5, 10)")
-    left.set_yscale("symlog")
-    a, b = np.meshgrid(*2 * [np.linspace(-3, 4.5, 100)])
+    left.set(xlabel="step", ylabel="log-likelihood (logarithmic scale)", yscale="symlog")
+    left.set_title("Ascent from w = (20, −5, 10)")
+    ticks = [50, 100, 200, 500, 1000, 2000, 5000]
+    left.set_yticks(np.negative(ticks), [f"−{tick:,}" for tick in ticks])
+    a, b = np.meshgrid(np.linspace(-3, 4, 100), np.linspace(-3, 5, 100))
     grid = np.column_stack([np.ones(a.size), a.ravel(), b.ravel()])
     chances = np.reshape(probability(grid, np.array(w)), a.shape)
-    right.clabel(right.contour(a, b, chances, levels=[0.1, 0.5, 0.9], colors="k", linewidths=1))
+    contours = right.contour(a, b, chances, levels=[0.1, 0.5, 0.9], colors="k", linewidths=1)
+    right.clabel(contours, manual=[(-1.2, 3.8), (-0.7, 3.8), (-0.2, 3.8)])
     right.scatter(*X[y == 0, 1:].T, s=12, alpha=0.6, label="benign")
     right.scatter(*X[y == 1, 1:].T, s=12, alpha=0.6, color="C3", marker="^", label="malignant")
     right.set(xlabel="mean radius (standardised)", ylabel="mean texture (standardised)")
@@ -61,7 +64,11 @@ def overfitting():
     for (name, w), colour in zip(fits.items(), ["C3", "C2", "C4"]):
         w = np.array(w)
         error = np.mean(y[320:] != predict(X[320:], w))
-        print(f"With {name}: weights of length {np.linalg.norm(w):.1f}, {error:.1%} test error.")
+        likelihood = log_likelihood(X[320:], y[320:], w)
+        print(
+            f"With {name}: weights of length {np.linalg.norm(w):.1f}, {error:.1%} test error, "
+            f"test log-likelihood {likelihood:.1f}."
+        )
         right.plot(range(1, 31), np.sort(np.abs(w[1:]))[::-1], ".-", color=colour, label=name)
     right.set(xlabel="rank", ylabel="size of the weight", title="The 30 weights, largest first")
     right.legend()

@@ -108,8 +108,8 @@ def early_stopping(X, y, X_held, y_held, rate, max_steps, patience):
     steps in a row have not improved, or after max_steps >= 0 steps.
 
     Returns the pair (best weights, history). The best weights are those with the highest
-    measurement, the earliest if tied, and may be the zeros. history holds every measurement made,
-    so it has one more entry than there were steps.
+    measurement, the earliest if tied, and may be the zeros. They have shape (d,). history has
+    shape (steps taken + 1,), and its entry t is the measurement after t steps.
     """
     # BEGIN SOLUTION
     w = best_w = np.zeros(X.shape[1])

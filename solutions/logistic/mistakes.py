@@ -237,6 +237,15 @@ def prior_left_out(prior, means, variances):
 
 
 @mistake("weights_from_gaussians")
+def square_of_the_difference(prior, means, variances):
+    """The intercept has (μ₀ − μ₁)² where it needs μ₀² − μ₁². Square each mean, and then
+    subtract."""
+    slopes = weights_from_gaussians(prior, means, variances)[1:]
+    squares = (means[0] - means[1]) ** 2
+    return np.append(np.log(prior[1] / prior[0]) + np.sum(squares / (2 * variances)), slopes)
+
+
+@mistake("weights_from_gaussians")
 def variance_squared(prior, means, variances):
     """The variances are squared. They are σ² already."""
     return weights_from_gaussians(prior, means, variances**2)
