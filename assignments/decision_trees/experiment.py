@@ -15,6 +15,12 @@ from autograder import load_dataset, run_experiment
 
 cars = load_dataset("auto_mpg")
 LABELS, COLOURS = ["thirsty", "economical"], ["#f6c9a8", "#b5dcf2"]
+UNITS = {
+    "displacement": " (cu in)",
+    "horsepower": " (hp)",
+    "weight": " (lb)",
+    "acceleration": " (s)",
+}
 
 
 def in_quarters(name):
@@ -36,7 +42,7 @@ X = np.column_stack([codes for _, codes in columns.values()])
 y = (cars["mpg"] >= 25).astype(int)
 
 
-def deal(seed):
+def shuffle(seed):
     """The rows of 200 cars to grow on, 92 to prune on and 100 to test on."""
     return np.split(np.random.RandomState(seed).permutation(len(y)), [200, 292])
 
@@ -49,18 +55,24 @@ def leaves(tree):
     return sum(map(leaves, tree["children"].values())) if "children" in tree else 1
 
 
-def draw(axes, tree, left=0, depth=0):
-    """Draw a tree with its leaves one unit apart from `left` on, and return where its root is."""
+def draw(axes, tree, rows, left=0, depth=0):
+    """Draw a tree that the cars in `rows` reach, and return where its root is.
+
+    Its leaves are one unit apart, from `left` on.
+    """
     middle = left + (leaves(tree) - 1) / 2
     for value, child in sorted(tree.get("children", {}).items()):
-        below = draw(axes, child, left, depth + 1)
+        below = draw(axes, child, rows[X[rows, tree["feature"]] == value], left, depth + 1)
         axes.plot([middle, middle, below, below], -depth - np.array([0, 0.35, 0.35, 1]), "0.6")
         text = str(VALUES[tree["feature"]][value]).replace(" to ", " to\n")
         axes.text(below, -depth - 0.62, text, ha="center", va="center", size=8, backgroundcolor="w")
         left += leaves(child)
-    text, colour = LABELS[tree["label"]], COLOURS[tree["label"]]
     if "children" in tree:
-        text, colour = FEATURES[tree["feature"]] + "?", "white"
+        name = FEATURES[tree["feature"]]
+        text, colour = f"{name}{UNITS.get(name, '')}?", "white"
+    else:
+        label = tree["label"]
+        text, colour = f"{LABELS[label]}\n{np.sum(y[rows] == label)} of {len(rows)}", COLOURS[label]
     box = {"boxstyle": "round", "facecolor": colour, "edgecolor": "0.4"}
     axes.text(middle, -depth, text, ha="center", va="center", size=8, bbox=box)
     return middle
@@ -84,7 +96,7 @@ def gain_of_each_feature():
 
 def pruned_tree():
     """One tree, pruned and read as rules"""
-    train, validation, test = deal(0)
+    train, validation, test = shuffle(0)
     full = grow_tree(X[train], y[train])
     pruned = reduced_error_prune(full, X[validation], y[validation])
     for name, tree in [("Full", full), ("Pruned", pruned)]:
@@ -97,23 +109,26 @@ def pruned_tree():
                 "  " + " and ".join(f"{FEATURES[j]} {VALUES[j][v]}" for j, v in conditions.items())
             )
 
-    figure, axes = plt.subplots(figsize=(max(8, 0.85 * leaves(pruned)), 5), layout="constrained")
-    draw(axes, pruned)
+    figure, axes = plt.subplots(figsize=(max(8, 0.85 * leaves(pruned)), 6.5), layout="constrained")
+    draw(axes, pruned, train)
     axes.set_axis_off()
-    axes.set_title(f"Does a car do 25 mpg? A tree pruned from {leaves(full)} leaves")
+    axes.set_title(
+        f"Does a car do 25 mpg? A tree pruned from {leaves(full)} leaves\n"
+        "Each leaf says how many of the training cars that reach it have its label"
+    )
     return figure
 
 
 def accuracy_against_size():
-    """Stopping early, and pruning, as a mean over 30 deals of the cars"""
+    """Stopping early, and pruning, as a mean over 30 shuffles of the cars"""
     limits = [200, 60, 40, 25, 15, 10, 6, 4, 2]
     results = []
-    for train, validation, test in map(deal, range(30)):
+    for train, validation, test in map(shuffle, range(30)):
         trees = [grow_tree(X[train], y[train], None, limit) for limit in limits]
         trees.append(reduced_error_prune(trees[-1], X[validation], y[validation]))
         results.append([(leaves(t), accuracy(t, train), accuracy(t, test)) for t in trees])
     size, training, testing = np.mean(results, axis=0).T
-    for name, i in [("One test", 0), ("Full trees", -2), ("Pruned trees", -1)]:
+    for name, i in [("One question", 0), ("Full trees", -2), ("Pruned trees", -1)]:
         scores = f"{training[i]:.1f}% in training, {testing[i]:.1f}% in test"
         print(f"{name}: {size[i]:.1f} leaves, {scores}.")
 
@@ -122,7 +137,7 @@ def accuracy_against_size():
         axes.plot(size[:-1], scores[:-1], "o-", color=colour, label=f"{name}, stopped early")
         axes.plot(size[-1], scores[-1], "*", color=colour, markersize=14, label=f"{name}, pruned")
     axes.set(xlabel="leaves (min_examples falls from 200 to 2)", ylabel="accuracy (%)")
-    axes.set_title("Accuracy against size, as a mean over 30 deals")
+    axes.set_title("Accuracy against size, as a mean over 30 shuffles")
     axes.legend()
     return figure
 

@@ -129,6 +129,13 @@ def min_examples_refused(X, y, max_depth=None, min_examples=2):
     return grow_tree(X, y, max_depth, min_examples + 1)
 
 
+@mistake("grow_tree")
+def min_examples_at_the_root_only(X, y, max_depth=None, min_examples=2):
+    """Below the root, nodes with fewer than min_examples examples are still split. Pass
+    min_examples to each recursive call, or it goes back to its default."""
+    return grow_tree(X, y, 0 if len(y) < min_examples else max_depth)
+
+
 def _cut_where(stop, tree, X, y):
     if "children" not in tree or stop(tree["feature"], X, y):
         return {"label": tree["label"]}
@@ -208,6 +215,21 @@ def order_of_the_dict(tree):
         for value, child in tree["children"].items()
         for pruned in order_of_the_dict(child)
     ]
+
+
+@mistake("prunings")
+def children_shared(tree):
+    """A cut made for one pruning shows up in the others, and in the tree that you were given.
+    tree.copy() and dict(tree) still share the dict of children: copy that too before you change
+    it."""
+    if "children" not in tree:
+        return []
+    trees = [{"label": tree["label"]}]
+    for value in sorted(tree["children"]):
+        for pruned in children_shared(tree["children"][value]):
+            trees.append(tree.copy())
+            trees[-1]["children"][value] = pruned
+    return trees
 
 
 def _correct(tree, X, y):
