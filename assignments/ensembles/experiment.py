@@ -22,7 +22,7 @@ cancer = load_dataset("breast_cancer")
 features, labels = cancer["X"].astype(float), np.where(cancer["y"] == 0, 1, -1)  # +1 is malignant.
 
 
-def deal(seed):
+def shuffle(seed):
     """150 examples to train on, and the other 419 to test on."""
     train, test = np.split(np.random.RandomState(seed).permutation(len(labels)), [150])
     return features[train], labels[train], features[test], labels[test]
@@ -72,43 +72,53 @@ def boosting_a_disc():
         title = f"Round {rounds}: {np.mean(fitted != y):.1%} training error"
         print(f"{title}.")
         axes.contourf(*grid, regions.reshape(120, 120), [-2, 0, 2], colors=["#dbe9f6", "#fde3c8"])
-        axes.scatter(*X[y < 0].T, s=12, label="−1")
-        axes.scatter(*X[y > 0].T, s=12, marker="^", label="+1")
+        axes.scatter(*X[y < 0].T, s=12, label="label −1")
+        axes.scatter(*X[y > 0].T, s=12, marker="^", label="label +1")
+        axes.add_patch(plt.Circle((0, 0), 0.75, fill=False, linestyle="--", label="true boundary"))
         axes.set(xlabel="feature 0", title=title, aspect="equal")
     panels[0].set_ylabel("feature 1")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", title="label")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
     return figure
 
 
 def boosting_curves():
-    """Error round by round, as a mean over 5 deals of the diagnoses"""
-    rounds, curves = np.arange(1, 101), []
-    for X, y, Q, truth in map(deal, range(5)):
+    """Error round by round, as a mean over 5 shuffles of the diagnoses"""
+    rounds, curves, smallest = np.arange(1, 51), [], []
+    for X, y, Q, truth in map(shuffle, range(5)):
         boosted = adaboost(learn_stump, X, y, len(rounds), np.vstack([X, Q]))
         predictions, strengths = map(np.array, boosted)
         wrong = [vote(predictions[:t], strengths[:t]) for t in rounds] != np.append(y, truth)
         bound = [np.prod(1 / np.cosh(strengths[:t])) for t in rounds]  # 1 / cosh α = 2 √(ε(1 − ε))
         curves.append([wrong[:, : len(y)].mean(axis=1), wrong[:, len(y) :].mean(axis=1), bound])
+        agreement = y * predictions[:, : len(y)]
+        smallest.append([np.average(agreement[:t], 0, strengths[:t]).min() for t in rounds])
     training, test, bound = 100 * np.mean(curves, axis=0)
-    for t in [1, 10, 100]:
-        print(f"Round {t}: {training[t - 1]:.1f}% error in training, {test[t - 1]:.1f}% in test.")
+    margin = np.min(smallest, axis=0)
+    for t in [1, 10, 20, 50]:
+        print(
+            f"Round {t}: {training[t - 1]:.1f}% error in training, {test[t - 1]:.1f}% in test, "
+            f"smallest margin {margin[t - 1]:.2f}."
+        )
 
-    figure, axes = plt.subplots(figsize=(7, 4.5), layout="constrained")
+    figure, (axes, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained", sharex=True)
     axes.semilogx(rounds, training, label="training")
     axes.semilogx(rounds, test, label="test")
     axes.semilogx(rounds, bound, "C0:", label="bound on the training error")
-    axes.set(xlabel="rounds", ylabel="error (%)", ylim=(-0.5, 20))
-    axes.set_xticks([1, 2, 5, 10, 20, 50, 100], [1, 2, 5, 10, 20, 50, 100])
-    axes.set_title("AdaBoost with stumps, on breast-cancer diagnoses")
+    axes.set(xlabel="rounds", ylabel="error (%)")
     axes.legend()
+    right.semilogx(rounds, margin)
+    right.axhline(0, color="0.6", linewidth=1)
+    right.set(xlabel="rounds", ylabel="smallest training margin in any shuffle")
+    right.set_xticks([1, 2, 5, 10, 20, 50], [1, 2, 5, 10, 20, 50])
+    figure.suptitle("AdaBoost with stumps, on breast-cancer diagnoses")
     return figure
 
 
 def four_ensembles():
-    """Four ways to combine stumps, as a mean over 10 deals"""
+    """Four ways to combine stumps, as a mean over 5 shuffles"""
     specialists = [partial(specialist, quantity) for quantity in range(10)]
     rng, errors = np.random.RandomState(0), {}
-    for X, y, Q, truth in map(deal, range(10)):
+    for X, y, Q, truth in map(shuffle, range(5)):
         folds = np.arange(len(y)) % 10
         answers = {
             "one stump": learn_stump(X, y)(Q),
@@ -128,7 +138,7 @@ def four_ensembles():
         (dots,) = axes.plot(each, [name] * len(each), "k.", alpha=0.5)
     axes.invert_yaxis()
     axes.set(xlabel="test error (%)", title="Ensembles of stumps, on breast-cancer diagnoses")
-    axes.legend([bar, dots], ["mean", "one deal"], loc="lower right")
+    axes.legend([bar, dots], ["mean", "one shuffle"], loc="lower right")
     return figure
 
 

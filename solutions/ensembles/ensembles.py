@@ -98,6 +98,9 @@ def best_stump(X, y, w):
     `stump_predict` takes it: a column index, a number, and -1 or +1. Any stump with the least error
     is accepted. That may be one that gives every example the same label, for which the threshold
     can be -np.inf or np.inf. Values may repeat within a column, and n >= 1.
+
+    A Python loop over the thresholds passes the checks, but can make the experiment take a minute
+    or more. It takes seconds if you try all of a feature's thresholds at once.
     """
     # BEGIN SOLUTION
     candidates = []

@@ -198,6 +198,15 @@ def weights_start_afresh(learn, X, y, rounds, Q):
 
 
 @mistake("adaboost")
+def weights_never_change(learn, X, y, rounds, Q):
+    """Every round repeats the first classifier, with the same strength, as if the weights never
+    changed. reweight returns new weights: keep them, and give them to the next call of learn."""
+    predictions, strengths = adaboost(learn, X, y, 1, Q)
+    repeats = rounds if strengths[0] < strength(0) else 1
+    return predictions.repeat(repeats, axis=0), strengths.repeat(repeats)
+
+
+@mistake("adaboost")
 def perfect_classifier_dropped(learn, X, y, rounds, Q):
     """A classifier with no error is left out. Store its predictions and strength, and then stop."""
     predictions, strengths = adaboost(learn, X, y, rounds, Q)
