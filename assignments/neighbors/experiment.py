@@ -58,26 +58,33 @@ def misread_digits():
     guesses = classify(5, "euclidean")
     wrong = np.flatnonzero(guesses != labels[test])
     print(f"{len(wrong)} of {len(test)} digits are misread.")
-    wrong = wrong[:8]
-    neighbors = k_nearest(distances(pixels[test[wrong]], pixels[train], "euclidean"), 5)
+    shown = wrong[:11]
+    neighbors = k_nearest(distances(pixels[test[shown]], pixels[train], "euclidean"), 5)
 
-    figure, panels = plt.subplots(6, 8, figsize=(9, 7.5), layout="constrained")
-    for column, i, rows in zip(panels.T, wrong, neighbors):
+    figure, panels = plt.subplots(6, 11, figsize=(12, 7), layout="constrained")
+    for column, i, rows in zip(panels.T, shown, neighbors):
         for axes, row in zip(column, [test[i], *train[rows]]):
             axes.imshow(pixels[row].reshape(8, 8), cmap="Reds" if row == test[i] else "Greys")
-            axes.set_title(str(labels[row]), size=10)
+            if row != test[i]:
+                axes.text(-0.3, -0.2, labels[row], color="C0", weight="bold", va="top")
         column[0].set_title(f"{labels[test[i]]}, read as {guesses[i]}", size=10)
     plt.setp(panels, xticks=[], yticks=[])
     for axes, name in zip(panels[:, 0], ["query", "nearest", "2nd", "3rd", "4th", "5th"]):
         axes.set_ylabel(name)
-    figure.suptitle("Misread digits, each above its five nearest neighbours and their labels")
+    figure.suptitle(
+        f"{len(shown)} of the {len(wrong)} misread digits, each above its five nearest neighbours, "
+        "whose labels are in blue"
+    )
     return figure
 
 
 def three_widths():
     """Two years of Seattle's daily highs, from 120 of their days"""
-    widths = [2, choose_width(X, y, WIDTHS), 200]
-    curves = {f"Kernel width {w:.0f} days": kernel_regression(X, y, days, w) for w in widths}
+    widths = {"Narrow": 2, "Chosen": choose_width(X, y, WIDTHS), "Wide": 200}
+    curves = {
+        f"{name} kernel, {width:.0f} days": kernel_regression(X, y, days, width)
+        for name, width in widths.items()
+    }
     curves["Mean of 7 neighbours"] = knn_regression(X, y, days, 7)
 
     figure, panels = plt.subplots(

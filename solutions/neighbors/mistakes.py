@@ -102,6 +102,32 @@ class NearestWinsAnyTie(KNNClassifier):
 
 
 @mistake("KNNClassifier")
+class CountReturned(KNNClassifier):
+    """These are the numbers of votes that the winners got. Return the winning labels."""
+
+    def predict(self, Q):
+        return [max(map(votes.count, votes)) for votes in _votes(self, Q)]
+
+
+@mistake("KNNClassifier")
+class IndicesVote(KNNClassifier):
+    """Each answer is the index of the nearest example, and not a label. k_nearest gives indices:
+    look up their labels in y, and count those."""
+
+    def predict(self, Q):
+        return k_nearest(distances(Q, self.X, self.metric), 1)[:, 0]
+
+
+@mistake("KNNClassifier")
+class NearestAlwaysWins(KNNClassifier):
+    """The nearest example's label wins even when another has more votes. Count the labels of all k
+    neighbours. If you count their indices, each occurs once and the first always wins."""
+
+    def predict(self, Q):
+        return [votes[0] for votes in _votes(self, Q)]
+
+
+@mistake("KNNClassifier")
 class MetricIgnored(KNNClassifier):
     """The distance is always Euclidean. Pass self.metric to `distances`."""
 
@@ -146,6 +172,13 @@ def half_in_the_exponent(D, width):
 def width_not_squared(D, width):
     """The width is not squared. The exponent is −D² / width²."""
     return kernel_weights(D, np.sqrt(width))
+
+
+@mistake("kernel_weights")
+def shifted_before_squaring(D, width):
+    """The least distance is subtracted before squaring, which changes the ratios of the weights.
+    Square first: D**2 − D_min**2, not (D − D_min)**2."""
+    return kernel_weights(D - D.min(axis=1, keepdims=True), width)
 
 
 @mistake("kernel_weights")
