@@ -5,6 +5,7 @@ from functools import partial
 import matplotlib.pyplot as plt
 import numpy as np
 from svm import (
+    TINY,
     bias,
     gaussian_kernel,
     margin,
@@ -18,7 +19,8 @@ from svm import (
 from autograder import load_dataset, run_experiment
 
 CLASSES = [(-1, "C0", "o"), (1, "C1", "^")]
-CIRCLED = {"s": 110, "facecolors": "none", "edgecolors": "k", "label": "support vector"}
+FREE = {"s": 110, "edgecolors": "k", "linewidths": 1.2, "label": "free support vector"}
+BOUND = {"s": 70, "edgecolors": "0.45", "marker": "s", "label": "bound support vector"}
 SPECIES = ["Adelie", "Chinstrap"]
 linear_kernel = partial(polynomial_kernel, degree=1, c=0.0)
 
@@ -31,17 +33,23 @@ def train(X, y, kernel, C):
     return alpha, b, lambda new: np.array(predict(alpha, np.asarray(kernel(new, X)), y, b))
 
 
-def draw_points(axes, X, y, alpha, names):
+def draw_points(axes, X, y, alpha, C, names, **style):
     for (label, colour, marker), name in zip(CLASSES, names):
-        axes.scatter(*X[y == label].T, s=18, color=colour, marker=marker, label=name)
-    axes.scatter(*X[support_vectors(alpha)].T, linewidths=0.7, **CIRCLED)
+        axes.scatter(*X[y == label].T, s=18, color=colour, marker=marker, label=name, **style)
+    support = np.array(support_vectors(alpha), dtype=int)
+    bound = alpha[support] >= C - TINY
+    axes.scatter(*X[support[~bound]].T, facecolors="none", **FREE, **style)
+    if np.isfinite(C):
+        axes.scatter(*X[support[bound]].T, facecolors="none", linewidths=0.7, **BOUND, **style)
 
 
-def draw_boundary(axes, X, classify):
+def draw_boundary(axes, X, classify, edges=True):
     u, v = np.meshgrid(*np.linspace(X.min(axis=0) - 0.5, X.max(axis=0) + 0.5, 70).T)
     scores = classify(np.column_stack([u.ravel(), v.ravel()]))[1].reshape(u.shape)
     axes.contourf(u, v, scores, [-np.inf, 0, np.inf], colors=["C0", "C1"], alpha=0.12)
-    axes.contour(u, v, scores, [-1, 0, 1], colors="k", linewidths=1, linestyles=["--", "-", "--"])
+    axes.contour(u, v, scores, [0], colors="k", linewidths=1)
+    if edges:
+        axes.contour(u, v, scores, [-1, 1], colors="k", linewidths=1, linestyles="--")
 
 
 def rings():
@@ -53,30 +61,31 @@ def rings():
     lifted = np.array(quadratic_features(X))
     kernel = partial(polynomial_kernel, degree=2, c=0.0)
     gap = np.abs(np.subtract(kernel(X, X), linear_kernel(lifted, lifted))).max()
-    print(f"(a·b)² and F(a)·F(b) differ by at most {gap:.1e}.")
+    print(f"(u·v)² and F(u)·F(v) differ by at most {gap:.1e}.")
 
     alpha, b, classify = train(X, y, kernel, np.inf)
     w = (alpha * y) @ lifted
     print(f"{len(support_vectors(alpha))} of {len(y)} points are support vectors.")
     print(f"The margin in 3-D is {margin(lifted, y, w, b):.3f}; 1/|w| is {(w @ w) ** -0.5:.3f}.")
 
-    figure = plt.figure(figsize=(11, 5), layout="constrained")
-    flat, solid = figure.add_subplot(121), figure.add_subplot(122, projection="3d")
+    figure = plt.figure(figsize=(13, 7), layout="constrained")
+    left, right = figure.add_gridspec(1, 2, width_ratios=[2, 3])
+    flat, solid = figure.add_subplot(left), figure.add_subplot(right, projection="3d")
     draw_boundary(flat, X, classify)
-    draw_points(flat, X, y, alpha, ["inner ring", "outer ring"])
-    flat.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal", title="The kernel $(a·b)^2$")
-    draw_points(solid, lifted, y, alpha, [None, None])
+    draw_points(flat, X, y, alpha, np.inf, ["inner ring", "outer ring"])
+    flat.set(xlabel="$u_1$", ylabel="$u_2$", aspect="equal", title="The kernel $(u·v)^2$")
+    draw_points(solid, lifted, y, alpha, np.inf, [None, None], depthshade=False)
     u, height = np.meshgrid([-0.5, 3.0], [-3.0, 3.0])
     solid.plot_surface(u, -(b + w[0] * u + w[2] * height) / w[1], height, color="0.6", alpha=0.35)
-    solid.set(xlabel="$x_1^2$", ylabel="$x_2^2$", zlabel=r"$\sqrt{2} x_1 x_2$")
+    solid.set(xlabel="$u_1^2$", ylabel="$u_2^2$", zlabel=r"$\sqrt{2} u_1 u_2$")
     solid.set_title("The same boundary is a plane in 3-D")
     solid.view_init(elev=15, azim=-47)
-    solid.set_box_aspect(None, zoom=0.9)
+    solid.set_box_aspect(None, zoom=0.92)
     figure.legend(*flat.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return figure
 
 
-def compare_on_penguins(machines):
+def compare_on_penguins(machines, edges=True):
     """Train each (name, kernel, C) on 80 penguins, and test it on the other 134."""
     penguins = load_dataset("penguins")
     rows = np.random.RandomState(1).permutation(np.flatnonzero(penguins["species"] != "Gentoo"))
@@ -88,15 +97,15 @@ def compare_on_penguins(machines):
     figure, panels = plt.subplots(1, 3, figsize=(13, 4.8), sharey=True, layout="constrained")
     for axes, (name, kernel, C) in zip(panels, machines):
         alpha, _, classify = train(X, y, kernel, C)
-        count = f"{len(support_vectors(alpha))} support vectors"
+        count = f"{len(support_vectors(alpha))} of {len(y)} are support vectors"
         training, held = np.mean(classify(X)[0] != y), np.mean(classify(X_held)[0] != y_held)
         errors = f"error {training:.1%} in training, {held:.1%} held out"
         print(f"{name}: {count}, {errors}.")
-        draw_boundary(axes, X, classify)
-        draw_points(axes, X, y, alpha, SPECIES)
+        draw_boundary(axes, X, classify, edges)
+        draw_points(axes, X, y, alpha, C, SPECIES)
         axes.set(xlabel="bill length (standardised)", title=f"{name}: {count}\n{errors}")
     panels[0].set_ylabel("bill depth (standardised)")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
 
@@ -112,7 +121,8 @@ def kernels():
             ("Cubic", partial(polynomial_kernel, degree=3, c=1.0), 10.0),
             ("Gaussian, σ = 1.5", partial(gaussian_kernel, sigma=1.5), 10.0),
             ("Gaussian, σ = 0.15", partial(gaussian_kernel, sigma=0.15), 10.0),
-        ]
+        ],
+        edges=False,
     )
 
 

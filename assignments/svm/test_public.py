@@ -4,12 +4,12 @@ import numpy as np
 
 
 def test_margin_by_hand(match, tiny):
-    """The handout's four points, and the boundary x1 + x2 = 3."""
+    """The handout's four points, with w = (1, 1) and b = -3."""
     match.margin(*tiny, np.array([1.0, 1.0]), -3.0)
 
 
 def test_margin_wrong_side(match, tiny):
-    """The boundary x1 = 2.5 has the point (1, 3) on its wrong side."""
+    """The upright boundary through (2.5, 0) has the point (1, 3) on its wrong side."""
     match.margin(*tiny, np.array([2.0, 0.0]), -5.0)
 
 

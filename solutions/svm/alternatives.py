@@ -84,8 +84,8 @@ def predict_point_by_point(alpha, K_new, y, b):
 
 
 @alternative("multiclass_slack")
-def slack_class_by_class(X, y, W):
+def slack_class_by_class(X, y, weights):
     return [
-        max(0, *(1 + (W[c] - W[label]) @ x for c in range(len(W)) if c != label))
+        max(0, *(1 + (w - weights[label]) @ x for j, w in enumerate(weights) if j != label))
         for x, label in zip(X, y)
     ]

@@ -35,7 +35,7 @@ def squared_length(X, y, w, b):
 
 @mistake("quadratic_features")
 def no_root_two(X):
-    """The third feature lacks its factor of √2, without which F(a)·F(b) is not (a·b)²."""
+    """The third feature lacks its factor of √2, without which F(u)·F(v) is not (u·v)²."""
     return quadratic_features(X) / [1, 1, np.sqrt(2)]
 
 
@@ -47,7 +47,7 @@ def cross_term_in_the_middle(X):
 
 @mistake("polynomial_kernel")
 def constant_outside(A, B, degree, c):
-    """c is added after the power. It goes inside: (a·b + c)**degree."""
+    """c is added after the power. It goes inside: (u·v + c)**degree."""
     return polynomial_kernel(A, B, degree, 0) + c
 
 
@@ -121,6 +121,34 @@ def forwards_only(alpha, K, y, C, i, j):
     return optimize_pair(alpha, K, y, C, i, j) if r[i] > r[j] else alpha
 
 
+def _rooms(alpha, y, C):
+    return np.where(y == 1, (C - alpha, alpha), (alpha, C - alpha))
+
+
+def _step_between(low, high, alpha, K, y, i, j):
+    t = np.clip(_free_step(alpha, K, y, i, j)[i] * y[i], low, high)
+    new = alpha.copy()
+    new[[i, j]] += t * y[i], -t * y[j]
+    return new
+
+
+@mistake("optimize_pair")
+def both_rise(alpha, K, y, C, i, j):
+    """A positive step is cut short at the wrong place. While i rises, j falls, so
+    t is at most the room of i to rise and the room of j to fall."""
+    rise, fall = _rooms(alpha, y, C)
+    return _step_between(-min(fall[i], rise[j]), min(rise[i], rise[j]), alpha, K, y, i, j)
+
+
+@mistake("optimize_pair")
+def same_rooms_backwards(alpha, K, y, C, i, j):
+    """A negative step is cut short at the wrong place. It moves the pair the other way, so its
+    limits are the room of i to fall and the room of j to rise."""
+    rise, fall = _rooms(alpha, y, C)
+    room = min(rise[i], fall[j])
+    return _step_between(-room, room, alpha, K, y, i, j)
+
+
 @mistake("solve_dual")
 def one_step(K, y, C):
     """The solver stops after its first pair. Choose pairs until none has a slope worth taking."""
@@ -177,6 +205,37 @@ def bias_negated(alpha, K, y, C):
     return -bias(alpha, K, y, C)
 
 
+def _unsigned_bias(alpha, K, y, C, of_the_free=None):
+    """Wrong residuals disagree, so each right way of taking b from them has its own answer."""
+    r = y - K @ alpha
+    can_rise, can_fall = _rooms(alpha, y, C) > TINY
+    free = can_rise & can_fall
+    if of_the_free and free.any():
+        return of_the_free(r[free])
+    return (r[can_rise].max() + r[can_fall].min()) / 2
+
+
+@mistake("bias")
+def unsigned_residuals_mean(alpha, K, y, C):
+    """The residuals lack the labels in their sum. They are y − K @ (alpha * y), not
+    y − K @ alpha."""
+    return _unsigned_bias(alpha, K, y, C, np.mean)
+
+
+@mistake("bias")
+def unsigned_residuals_first(alpha, K, y, C):
+    """The residuals lack the labels in their sum. They are y − K @ (alpha * y), not
+    y − K @ alpha."""
+    return _unsigned_bias(alpha, K, y, C, lambda r: r[0])
+
+
+@mistake("bias")
+def unsigned_residuals_midpoint(alpha, K, y, C):
+    """The residuals lack the labels in their sum. They are y − K @ (alpha * y), not
+    y − K @ alpha."""
+    return _unsigned_bias(alpha, K, y, C)
+
+
 @mistake("predict")
 def zero_label(alpha, K_new, y, b):
     """A score of exactly 0 gets the label 0 from np.sign. It should get +1."""
@@ -196,25 +255,25 @@ def unsigned_votes(alpha, K_new, y, b):
     return predict(alpha, K_new, np.abs(y), b)
 
 
-def _shortfalls(X, y, W):
-    scores = X @ W.T
+def _shortfalls(X, y, weights):
+    scores = X @ weights.T
     return scores + 1 - scores[np.arange(len(y)), y][:, None]
 
 
 @mistake("multiclass_slack")
-def own_class_as_rival(X, y, W):
+def own_class_as_rival(X, y, weights):
     """An example's own class is among its rivals, so no slack is below 1. Leave that class out."""
-    return np.maximum(multiclass_slack(X, y, W), 1)
+    return np.maximum(multiclass_slack(X, y, weights), 1)
 
 
 @mistake("multiclass_slack")
-def summed_over_rivals(X, y, W):
+def summed_over_rivals(X, y, weights):
     """The shortfalls are added up over the rival classes. One slack serves all of an example's
     constraints, so it is the largest shortfall."""
-    return np.maximum(_shortfalls(X, y, W), 0).sum(axis=1) - 1
+    return np.maximum(_shortfalls(X, y, weights), 0).sum(axis=1) - 1
 
 
 @mistake("multiclass_slack")
-def negative_slack(X, y, W):
+def negative_slack(X, y, weights):
     """An example with room to spare gets a negative slack. Slack is never less than 0."""
-    return np.where(np.eye(len(W))[y], -np.inf, _shortfalls(X, y, W)).max(axis=1)
+    return np.where(np.eye(len(weights))[y], -np.inf, _shortfalls(X, y, weights)).max(axis=1)

@@ -28,18 +28,18 @@ def margin(X, y, w, b):
 
 
 def quadratic_features(X):
-    """Lift each row (x1, x2) to (x1**2, x2**2, sqrt(2) * x1 * x2), in that order.
+    """Lift each row (u1, u2) to (u1**2, u2**2, sqrt(2) * u1 * u2), in that order.
 
     X has shape (n, 2), and may hold integers. Returns floats, of shape (n, 3).
     """
     # BEGIN SOLUTION
-    x1, x2 = X.T
-    return np.column_stack([x1**2, x2**2, np.sqrt(2) * x1 * x2])
+    u1, u2 = X.T
+    return np.column_stack([u1**2, u2**2, np.sqrt(2) * u1 * u2])
     # END SOLUTION
 
 
 def polynomial_kernel(A, B, degree, c):
-    """(a . b + c)**degree, for each row a of A and each row b of B.
+    """(u . v + c)**degree, for each row u of A and each row v of B.
 
     A has shape (m, d) and B has shape (n, d). degree is an integer >= 1, and c >= 0.
     Returns shape (m, n).
@@ -50,9 +50,9 @@ def polynomial_kernel(A, B, degree, c):
 
 
 def gaussian_kernel(A, B, sigma):
-    """exp(-|a - b|**2 / (2 * sigma**2)), for each row a of A and each row b of B.
+    """exp(-|u - v|**2 / (2 * sigma**2)), for each row u of A and each row v of B.
 
-    A has shape (m, d) and B has shape (n, d), and both hold floats. |a - b| is the Euclidean
+    A has shape (m, d) and B has shape (n, d), and both hold floats. |u - v| is the Euclidean
     distance, and sigma > 0. Returns shape (m, n).
     """
     # BEGIN SOLUTION
@@ -175,19 +175,19 @@ def predict(alpha, K_new, y, b):
     # END SOLUTION
 
 
-def multiclass_slack(X, y, W):
+def multiclass_slack(X, y, weights):
     """How far each example falls short of beating every other class by a margin of 1.
 
-    W holds floats and has shape (k, d), with a row of weights for each of k >= 2 classes, and no
+    weights holds floats and has shape (k, d), with a row for each of k >= 2 classes, and no
     bias. Here y holds integers from 0 to k - 1. The slack of example i is the least s >= 0 with
 
-        W[y[i]] . X[i] >= W[c] . X[i] + 1 - s    for every class c other than y[i].
+        weights[y[i]] . X[i] >= weights[j] . X[i] + 1 - s    for every class j other than y[i].
 
     Returns shape (n,). It is all zeros exactly when the hard-margin constraints hold.
     """
     # BEGIN SOLUTION
-    scores = X @ W.T
-    own = y[:, np.newaxis] == np.arange(len(W))
+    scores = X @ weights.T
+    own = y[:, np.newaxis] == np.arange(len(weights))
     best_rival = np.where(own, -np.inf, scores).max(axis=1)
     return np.maximum(best_rival + 1 - scores[own], 0)
     # END SOLUTION
