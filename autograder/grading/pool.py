@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from multiprocessing.connection import wait
@@ -36,10 +36,12 @@ Runner = Callable[[Engine, Iterable[Work]], Finished]
 
 def run_locally(engine: Engine, work: Iterable[Work], jobs: int | None = None) -> Finished:
     """A `Runner` with one process per core, each with a warm session of its own."""
-    todo = iter(work)
-    with closing(Pool(engine)) as pool:
-        for item in islice(todo, jobs or _cores()):
-            pool.give(item)
+    todo, cores = iter(work), _cores()
+    first = list(islice(todo, jobs or len(cores)))
+    # With cores to spare, the system knows better which of them are free.
+    with closing(Pool(engine, cores if len(first) == len(cores) else [])) as pool:
+        while first:
+            pool.give(first.pop(0))
         for item in todo:
             finished = pool.take()
             pool.give(item)
@@ -48,19 +50,20 @@ def run_locally(engine: Engine, work: Iterable[Work], jobs: int | None = None) -
             yield pool.take()
 
 
-def _cores() -> int:
+def _cores() -> list[int]:
     if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
 
 
 class _Member:
     """One process of the pool."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, core: int | None) -> None:
+        self.core = core
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(engine, theirs))
+        self.process = context.Process(target=_serve, args=(engine, theirs, core))
         self.process.start()
         theirs.close()
 
@@ -85,15 +88,20 @@ class _Member:
 class Pool:
     """Unlike the standard library's pools, it knows which work a dead process held."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, cores: Sequence[int] = ()) -> None:
         self.engine = engine
+        self.cores = cores
         self.idle: list[_Member] = []
         self.busy: dict[_Member, tuple[Work, int]] = {}
 
     def give(self, work: Work, tries: int = 1) -> None:
-        member = self.idle.pop() if self.idle else _Member(self.engine)
+        member = self.idle.pop() if self.idle else _Member(self.engine, self._free_core())
         self.busy[member] = work, tries
         member.send(work.files)
+
+    def _free_core(self) -> int | None:
+        taken = {member.core for member in self.busy}
+        return next((core for core in self.cores if core not in taken), None)
 
     def take(self) -> tuple[str, Run]:
         while True:
@@ -120,7 +128,10 @@ class Pool:
             member.join()
 
 
-def _serve(engine: Engine, pipe: Any) -> None:
+def _serve(engine: Engine, pipe: Any, core: int | None) -> None:
+    if core is not None and sys.platform == "linux":
+        # A session and its workers take turns, so on one core they share a warm cache.
+        os.sched_setaffinity(0, {core})
     _stop_with_parent()
     with suppress(KeyboardInterrupt, EOFError, ConnectionError), ExitStack() as stack:
         try:

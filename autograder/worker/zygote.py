@@ -16,15 +16,17 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.course.config import Limits
+from autograder.worker import wire
 from autograder.worker.faults import Overrun
 from autograder.worker.pipes import Hangup, Pipes
 from autograder.worker.scratch import remove_tree
 from autograder.worker.server import Server
+from autograder.worker.statements import split
 
 MB = 2**20
 # Room to report that the memory has run out.
@@ -50,7 +52,15 @@ def _preload(imports: list[str]) -> None:
         with contextlib.suppress(ImportError):
             importlib.import_module("matplotlib.pyplot" if name == "matplotlib" else name)
     np.linalg.solve(np.eye(40) @ np.eye(40), np.ones(40))  # BLAS maps its buffers on first use.
+    _rehearse()
     gc.freeze()  # A collection in a worker would touch, and so copy, every page.
+
+
+def _rehearse() -> None:
+    """Python sets up its parser and specialises its bytecode on first use: 2 ms in each worker."""
+    for _ in range(10):
+        split("import numpy as np\ndef f(x, n=1):\n    return np.sum(x[:n] + 1)", "", False)
+        wire.decode(wire.encode((("f", 1), np.zeros((2, 2)), {"n": b""})))
 
 
 def _enter_scratch(scratch: str, data: str) -> None:
@@ -116,20 +126,21 @@ class _Zygote:
 
     def fork(self, scratch: str, reader: int, writer: int) -> int:
         os.mkdir(scratch, 0o700)
-        pid = os.fork()
-        if pid == 0:
-            try:
-                self.control.close()
-                self.confine(scratch)
-                _serve(self.server, reader, writer, self.set_limits)
-            except BaseException as error:
-                os.write(writer, f"{error!r:200}".encode())
-            finally:
-                os._exit(1)
+        pid = os.fork() or self.become_worker(scratch, reader, writer)
         os.close(reader)
         os.close(writer)
         self.scratches[pid] = scratch
         return pid
+
+    def become_worker(self, scratch: str, reader: int, writer: int) -> NoReturn:
+        try:
+            self.control.close()
+            self.confine(scratch)
+            _serve(self.server, reader, writer, self.set_limits)
+        except BaseException as error:
+            os.write(writer, f"{error!r:200}".encode())
+        finally:
+            os._exit(1)
 
     def reap(self, pid: int) -> int:
         for kill in (os.killpg, os.kill):
