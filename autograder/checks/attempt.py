@@ -57,6 +57,8 @@ class Trial(NamedTuple):
     by_property: bool = False
     # What the wrong answer looks like. It joins the failure if the other checks bear it out.
     clue: Clue | None = None
+    # A time-out that proves nothing, as the check did not get its full time.
+    hurried: bool = False
 
 
 class Attempt:

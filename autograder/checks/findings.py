@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from autograder.checks.attempt import Trial
+from autograder.checks.runner import Trials
 from autograder.checks.session import Check
 from autograder.compare.clues import confirmed
 from autograder.compare.show import clip
 from autograder.model import Outcome
 from autograder.worker.loader import Problem
 from autograder.worker.messages import Loaded
-
-Trials = dict[Check, Trial]
 
 
 def failing_questions(trials: Trials) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,19 +11,17 @@ from msgspec.structs import replace
 
 from autograder.checks.attempt import Trial
 from autograder.checks.diagnosis import diagnose
-from autograder.checks.findings import Trials, explained, failing_questions, remarks
+from autograder.checks.findings import explained, failing_questions, remarks
 from autograder.checks.fixtures import Fixtures
 from autograder.checks.recording import KnownMistake, Recording
-from autograder.checks.runner import Runner
+from autograder.checks.runner import Runner, Trials, spread_forbidden
 from autograder.checks.session import Check, Session
 from autograder.course.assignment import CONFIG, Assignment
 from autograder.course.stubs import Definition, definitions
 from autograder.course.variants import Variant
 from autograder.model import (
-    HIDDEN_REASONS,
     CourseError,
     Diagnosis,
-    Failure,
     Program,
     Result,
 )
@@ -77,49 +75,60 @@ class Grader:
         modules = program.modules | self.assignment.given_modules
         return Worker(self.launcher, self.terms, replace(program, modules=modules), **options)
 
-    def reference(self, variant: Variant | None = None, **options: Any) -> Worker:
+    def reference(self, **options: Any) -> Worker:
         program = Program.of(self.assignment.module_file, self.assignment.reference)
-        if variant is None:
-            return self.worker(program, **options)
-        program = replace(program, modules={variant.module: variant.source})
-        return self.worker(program, swap=(variant.question, variant.module, variant.name))
+        return self.worker(program, **options)
+
+    def swapped(self, variants: list[Variant]) -> Iterator[tuple[Variant, Worker]]:
+        """The reference with each variant in turn. One process serves, as loading is the cost."""
+        program = Program.of(self.assignment.module_file, self.assignment.reference)
+        modules = {variant.module: variant.source for variant in variants}
+        with self.worker(replace(program, modules=modules)) as worker:
+            for variant in variants:
+                worker.swap(variant.question, variant.module, variant.name)
+                yield variant, worker
+                self.require_loaded(worker)
 
     def grade(self, program: Program, checks: Sequence[Check] | None = None) -> Result:
         """Run `checks`, or all of them. Nothing that the program does makes this raise."""
         with self.worker(program) as worker:
-            trials = self.runner.run(worker, self.checks if checks is None else checks)
-        _spread_forbidden(trials)
-        failing = failing_questions(trials)
-        helpers = {q: self._failing_helpers(q, failing) for q in failing if _started(q, trials)}
-        evidence, carried = dict(trials), {}
-        for question in [q for q in helpers if helpers[q] and self.assignment.solution]:
-            again = self._carry(worker, question, helpers[question], trials)
-            evidence |= again
-            if won := {check: trial for check, trial in again.items() if not trial.failure}:
-                trials |= won
-                carried[question] = helpers[question]
-        loaded = worker.loaded or Loaded([], {})
-        # A fault that comes in through a helper can give the very answers of a known mistake.
-        faulty = {q: _faulty_callees(q, loaded, failing) for q in helpers}
-        blocked = {q: used for q in helpers if (used := _among(faulty[q], helpers[q]))}
+            blockers = partial(self._blockers, worker)
+            trials = self.runner.run(worker, self.checks if checks is None else checks, blockers)
+        loaded, failing = worker.loaded or Loaded([], {}), failing_questions(trials)
+        started = [question for question in failing if _started(question, trials)]
+        evidence, carried, blocked = dict(trials), {}, {}
         if self.assignment.solution:
-            faulty = {q: [h for h in faulty[q] if h not in helpers[q]] for q in faulty}
-            blocked = {}
-        named = {q: self.diagnose(q, evidence) for q in faulty if not faulty[q]}
-        diagnoses = {question: found for question, found in named.items() if found}
-        suspects = {q: faulty[q] for q in faulty if q not in blocked}
+            helpers = {q: self._failing_helpers(q, failing) for q in started}
+            for question in filter(helpers.get, started):
+                evidence |= (again := self._carry(worker, question, helpers[question], trials))
+                if won := {check: trial for check, trial in again.items() if not trial.failure}:
+                    trials |= won
+                    carried[question] = helpers[question]
+            trials |= self._again(worker, [check for check in trials if trials[check].hurried])
+            spread_forbidden(trials)
+        else:
+            helpers = blocked = {q: found for q in started if (found := blockers(q, failing))}
+        # A fault that comes in through a helper can give the very answers of a known mistake.
+        suspects = {q: _callees(q, loaded, set(failing) - {*helpers.get(q, ())}) for q in started}
+        clear = [q for q in started if not suspects[q] and q not in blocked]
+        diagnoses = {q: named for q in clear if (named := self._diagnose(q, evidence))}
         outcomes = explained(trials, loaded.problems, suspects)
         notes = (*program.notes, *remarks(trials, loaded))
         return Result(outcomes, diagnoses, carried, blocked, program.file, notes)
 
-    def diagnose(self, question: str, trials: Trials) -> Diagnosis | None:
+    def _diagnose(self, question: str, trials: Trials) -> Diagnosis | None:
         own = {check.id: trial for check, trial in trials.items() if check.question == question}
         return diagnose(own, (m for m in self.recording.mistakes if m.question == question))
 
-    def _failing_helpers(self, question: str, failing: list[str]) -> tuple[str, ...]:
+    def _failing_helpers(self, question: str, failing: Iterable[str]) -> tuple[str, ...]:
         calls = self.recording.helpers
         # A helper that calls the question back would answer it with the reference's own code.
         return tuple(h for h in failing if h in calls[question] and question not in calls[h])
+
+    def _blockers(self, worker: Worker, question: str, failing: Iterable[str]) -> tuple[str, ...]:
+        """The failing helpers that the student's own answer calls too."""
+        used = worker.loaded.uses.get(question, []) if worker.loaded else []
+        return tuple(h for h in self._failing_helpers(question, failing) if h in used)
 
     def _carry(
         self, first: Worker, question: str, helpers: tuple[str, ...], trials: Trials
@@ -130,16 +139,19 @@ class Grader:
         this question, so that nothing learnt from the helpers can be used on another.
         """
         checks = [c for c, trial in trials.items() if c.question == question and trial.failure]
+        with self.reference(guarded=True) as reference:
+            reference.budget = first.budget
+            return self._again(first, checks, {h: partial(_call, reference, h) for h in helpers})
+
+    def _again(
+        self, first: Worker, checks: list[Check], helpers: dict[str, Any] | None = None
+    ) -> Trials:
+        if not checks:
+            return {}
         options = {"fatal": dict(first.load.fatal), "skip_scratch": first.load.skip_scratch}
-        with (
-            self.reference(guarded=True) as reference,
-            self.worker(first.load.program, **options) as worker,
-        ):
-            worker.budget = reference.budget = first.budget
-            worker.helpers = {name: partial(_call, reference, name) for name in helpers}
-            again = self.runner.run(worker, checks)
-        _spread_forbidden(again)
-        return again
+        with self.worker(first.load.program, **options) as worker:
+            worker.budget, worker.helpers = first.budget, helpers or {}
+            return self.runner.run(worker, checks)
 
     def record(self, salt: str) -> Runner:
         """Record the reference's answers, and see that it passes every check against them."""
@@ -165,10 +177,8 @@ class Grader:
         return runner
 
     def _record_mistakes(self) -> None:
-        for variant in self.assignment.variants("mistakes"):
-            with self.reference(variant) as worker:
-                trials = self.runner.run(worker, self.checks_of(variant.question))
-            self.require_loaded(worker)
+        for variant, worker in self.swapped(self.assignment.variants("mistakes")):
+            trials = self.runner.run(worker, self.checks_of(variant.question))
             signs = {check.id: trial.sign for check, trial in trials.items() if trial.sign}
             known = KnownMistake(variant.question, variant.name, variant.advice, signs)
             self.runner.recording.mistakes.append(known)
@@ -205,27 +215,12 @@ def _parameters(node: Definition) -> list[str]:
     return _parameters(methods[0])[1:] if methods else []
 
 
-def _faulty_callees(question: str, loaded: Loaded, failing: list[str]) -> list[str]:
-    """The failing questions that the student's own answer calls, and that do not call it back."""
+def _callees(question: str, loaded: Loaded, among: set[str]) -> list[str]:
+    """Those that the student's own answer calls, and that do not call it back."""
     uses = loaded.uses
-    return [h for h in failing if h in uses.get(question, ()) and question not in uses.get(h, ())]
-
-
-def _among(names: list[str], others: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for name in names if name in others)
+    return [h for h in uses.get(question, ()) if h in among and question not in uses.get(h, ())]
 
 
 def _started(question: str, trials: Trials) -> bool:
     kinds = {t.failure.kind for c, t in trials.items() if c.question == question and t.failure}
     return not kinds <= {"not_started", "missing", "course"}
-
-
-def _spread_forbidden(trials: Trials) -> None:
-    """A short cut costs its whole question, even the checks that took another branch."""
-    for check, trial in list(trials.items()):
-        if trial.failure and trial.failure.kind == "forbidden":
-            # What a hidden check brought out may be shown for hidden checks only.
-            bare = Trial(Failure("forbidden", HIDDEN_REASONS["forbidden"]))
-            for other in trials:
-                if other.question == check.question and not trials[other].failure:
-                    trials[other] = bare if check.hidden else trial

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import warnings
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 import numpy as np
+from msgspec.structs import replace
 
 from autograder.checks.attempt import Attempt, Move, Trial
 from autograder.checks.fixtures import Fixtures
 from autograder.checks.recording import Recording, Tape
 from autograder.checks.session import Check, Session, explain
-from autograder.model import CourseError
+from autograder.model import HIDDEN_REASONS, CourseError, Failure
 from autograder.worker.client import Worker
 from autograder.worker.watchdog import TIME_SHARE
 
 # After this many time-outs, a question's other checks are not run.
 MOST_TIMEOUTS = 5
+
+Trials = dict[Check, Trial]
 
 
 class Runner:
@@ -38,29 +41,35 @@ class Runner:
         self,
         worker: Worker,
         checks: Iterable[Check],
+        blockers: Callable[[str, list[str]], tuple[str, ...]] = lambda question, failing: (),
         time_share: float = 1.0,
         stop_at_failure: bool = False,
-    ) -> dict[Check, Trial]:
-        trials: dict[Check, Trial] = {}
-        timeouts: Counter[str] = Counter()
-        last_timeout: dict[str, Trial] = {}
+    ) -> Trials:
+        """A faulty helper often makes its callers loop for ever, so they are not waited for."""
+        trials: Trials = {}
+        timeouts: dict[str, list[Trial]] = defaultdict(list)
+        failing: list[str] = []
         # The questions that have failed in the worker's present process.
         suspects: set[str] = set()
         try:
             for check in checks:
-                question = check.question
-                if timeouts[question] >= MOST_TIMEOUTS:
-                    trials[check] = last_timeout[question]
+                late = timeouts[check.question]
+                if len(late) >= MOST_TIMEOUTS or (late and late[0].hurried):
+                    trials[check] = late[0]
                     continue
-                share = min(time_share, TIME_SHARE) if timeouts[question] else time_share
+                hurried = bool(blockers(check.question, failing))
+                share = min(time_share, TIME_SHARE) if late or hurried else time_share
                 trial = trials[check] = self._isolated(worker, check, share, suspects)
                 if trial.failure and stop_at_failure:
                     break
+                if trial.failure and check.question not in failing:
+                    failing.append(check.question)
                 if trial.failure and trial.failure.kind == "timeout":
-                    timeouts[question] += 1
-                    trials[check] = last_timeout.setdefault(question, trial)
+                    late.append(_hurried(trial) if hurried else trial)
+                    trials[check] = late[0]
         finally:
             self.session.end_pass()
+        spread_forbidden(trials)
         return trials
 
     def _isolated(self, worker: Worker, check: Check, share: float, suspects: set[str]) -> Trial:
@@ -109,3 +118,20 @@ class Runner:
 
 def _is_suspect(trial: Trial) -> bool:
     return trial.failure is not None and trial.failure.kind not in ("not_started", "missing")
+
+
+def _hurried(trial: Trial) -> Trial:
+    assert trial.failure
+    reason = "It was slow to finish, and was stopped early because its helper is faulty."
+    return trial._replace(failure=replace(trial.failure, reason=reason), hurried=True)
+
+
+def spread_forbidden(trials: Trials) -> None:
+    """A short cut costs its whole question, even the checks that took another branch."""
+    for check, trial in list(trials.items()):
+        if trial.failure and trial.failure.kind == "forbidden":
+            # What a hidden check brought out may be shown for hidden checks only.
+            bare = Trial(Failure("forbidden", HIDDEN_REASONS["forbidden"]))
+            for other in trials:
+                if other.question == check.question and not trials[other].failure:
+                    trials[other] = bare if check.hidden else trial

@@ -55,7 +55,9 @@ def surviving_mutants(grader: Grader) -> tuple[int, list[str]]:
     for mutant in mutants:
         checks = grader.checks_of(mutant.owner) or grader.checks
         with grader.worker(Program.of(assignment.module_file, mutant.source)) as worker:
-            trials = grader.runner.run(worker, checks, 2 * TIME_SHARE, stop_at_failure=True)
+            trials = grader.runner.run(
+                worker, checks, time_share=2 * TIME_SHARE, stop_at_failure=True
+            )
         if not any(trial.failure for trial in trials.values()):
             survivors.append(mutant.description)
     return len(mutants), survivors

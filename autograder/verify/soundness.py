@@ -12,6 +12,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.text import decode
 from autograder.course.variants import Variant
 from autograder.model import CourseError, Program
+from autograder.worker.client import Worker
 
 OTHER_SALTS = ("another salt", "a third salt")
 
@@ -86,12 +87,11 @@ def _doubled_checks(assignment: Assignment) -> Iterator[str]:
 
 
 def _alternatives(grader: Grader, runner: Runner, hidden_only: bool = False) -> Iterator[str]:
-    for variant in grader.assignment.variants("alternatives"):
+    for variant, worker in grader.swapped(grader.assignment.variants("alternatives")):
         callers = [q for q, used in runner.recording.helpers.items() if variant.question in used]
         checks = grader.checks_of(variant.question, *callers)
-        with grader.reference(variant) as worker:
-            chosen = [check for check in checks if check.hidden or not hidden_only]
-            trials = runner.run(worker, chosen, stop_at_failure=True)
+        chosen = [check for check in checks if check.hidden or not hidden_only]
+        trials = runner.run(worker, chosen, stop_at_failure=True)
         grader.require_loaded(worker)
         for check, trial in trials.items():
             if trial.failure:
@@ -100,14 +100,14 @@ def _alternatives(grader: Grader, runner: Runner, hidden_only: bool = False) -> 
 
 
 def _mistakes(grader: Grader) -> Iterator[str]:
-    for variant in grader.assignment.variants("mistakes"):
-        if fault := _mistake_fault(grader, variant):
+    # In another order than when they were recorded, to show up any that leaves state behind.
+    for variant, worker in grader.swapped(grader.assignment.variants("mistakes")[::-1]):
+        if fault := _mistake_fault(grader, variant, worker):
             yield f"The mistake {variant.name} {fault}"
 
 
-def _mistake_fault(grader: Grader, variant: Variant) -> str:
-    with grader.reference(variant) as worker:
-        trials = grader.runner.run(worker, grader.checks_of(variant.question))
+def _mistake_fault(grader: Grader, variant: Variant, worker: Worker) -> str:
+    trials = grader.runner.run(worker, grader.checks_of(variant.question))
     failures = [trial.failure for trial in trials.values() if trial.failure]
     if not failures:
         return f"passes every check of {variant.question}. Add one that catches it."

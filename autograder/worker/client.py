@@ -92,6 +92,13 @@ class Worker(Endpoint):
         self._check, self.printed = (question, seed), ""
         self.forget()
 
+    def swap(self, question: str, module: str, name: str) -> None:
+        """Answer `question` with `name` from `module`, and every other as the program does."""
+        self.load.swap = (question, module, name)
+        self.budget = Budget(self.load.terms.limits.total_seconds)
+        if self._watchdog:
+            self.request("swap", *self.load.swap)
+
     def stop(self) -> int:
         """End the process, if there is one, and return its exit status."""
         watchdog, self._watchdog = self._watchdog, None

@@ -50,6 +50,7 @@ class Server(Endpoint):
         self.guarded = False
         self.changed: list[int | str] = []
         self.cleanup = contextlib.ExitStack()
+        self.swapped_out: dict[str, Any] = {}
         self.depth = 0
 
     def request(self, *message: Any) -> Any:
@@ -139,7 +140,7 @@ class Server(Endpoint):
         self.rules.own_modules = {name.split(".")[0] for name in (*loader.modules, module.__name__)}
         loader.run(module, program.file, program.cells)
         if load.swap:
-            self.swap(*load.swap)
+            self.do_swap(*load.swap)
         loader.announce = None
 
     def write_files(self, files: dict[str, bytes]) -> None:
@@ -152,8 +153,10 @@ class Server(Endpoint):
         names = set[str]().union(*self.terms.forbid.values())
         self.cleanup.enter_context(self.rules.traps(names, self.loader.namespaces))
 
-    def swap(self, question: str, module: str, name: str) -> None:
+    def do_swap(self, question: str, module: str, name: str) -> None:
         self.rules.own_modules.add("autograder")
+        self.namespace.update(self.swapped_out)
+        self.swapped_out = {question: self.namespace.get(question)}
         self.namespace[question] = getattr(importlib.import_module(module), name)
 
     def do_replace(self, helpers: dict[str, Any]) -> None:

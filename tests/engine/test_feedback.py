@@ -45,7 +45,7 @@ class Scaler:
 """
 TOML = """
 title = "T"
-limits = { seconds = 0.3 }
+limits = { seconds = 0.6 }
 [questions]
 double = { points = 1 }
 quadruple = { points = 1 }
@@ -152,3 +152,24 @@ def test_code_that_answers_once_it_is_interrupted_is_still_late(grader):
                 return 0.1**n
     """
     assert failure(grader, "tiny", source).kind == "timeout"
+
+
+def test_a_caller_that_a_faulty_helper_keeps_looping_is_carried(grader):
+    source = """
+        def double(x): return x
+        def quadruple(x):
+            while double(1) != 2: pass
+            return 4 * x
+    """
+    assert grade(grader, source).carried == {"quadruple": ("double",)}
+
+
+def test_a_slow_caller_that_needs_its_own_faulty_helper_gets_its_full_time(grader):
+    source = """
+        import time
+        def double(x): return x
+        def quadruple(x):
+            while time.process_time() < 0.35: pass
+            return 4 * double(x)
+    """
+    assert grade(grader, source).share("quadruple") == 1
