@@ -92,8 +92,7 @@ class Attempt:
         """`match` if there is a comparator, `reference` if not. Returns the reference's answer."""
         if comparator:
             self._require_own_question(call)
-        functions: list[Any] = []
-        arguments = wire.encode((call.args, call.kwargs), lambda f: _number(f, functions))
+        arguments, functions = wire.pack((call.args, call.kwargs))
         advance_generators(call.args, call.kwargs)
         number, self.steps = self.steps, self.steps + 1
         if self.record:
@@ -126,8 +125,7 @@ class Attempt:
         """`student`: the program's answer, in the containers that the reference would use."""
         self._require_own_question(call)
         self.asked_student = True
-        functions: list[Any] = []
-        arguments = wire.encode((call.args, call.kwargs), lambda f: _number(f, functions))
+        arguments, functions = wire.pack((call.args, call.kwargs))
         advance_generators(call.args, call.kwargs)
         answer = self._perform(call, arguments, functions)
         if self.record:
@@ -180,8 +178,7 @@ class Attempt:
         )
 
     def _perform(self, call: Call, arguments: bytes, functions: list[Any]) -> Any:
-        args, kwargs = wire.decode(arguments, lambda index: self._live(functions[index]))
-        target = self._live(call.target)
+        target, *objects = map(self._live, (call.target, *functions))
         if isinstance(call.target, str):
             self.earlier.clear()
         elif self.call and len(self.earlier) < MOST_EARLIER:
@@ -191,10 +188,8 @@ class Attempt:
         self.calls += 1
         if call.attribute:
             self.answer = getattr(target, call.attribute)
-        elif isinstance(target, str):
-            self.answer = self.worker.call(target, args, kwargs)
         else:
-            self.answer = target(*args, **kwargs)
+            self.answer = self.worker.request("call", target, arguments, objects)
         self.tape.changes_input |= self.record and bool(self.worker.changed)
         if self.worker.changed and not self.tape.changes_input:
             self.changed += self._changed_inputs()
@@ -240,9 +235,7 @@ class Attempt:
                 raise CourseError(f"a {kind} has state, so it can go to `student` only")
         if any(x is seen for x in call.values() for seen in self.student_answers):
             raise CourseError(_DEPENDS)
-        objects: list[Any] = []
-        answer = self._perform(call, arguments, functions)
-        data = wire.encode(answer, lambda value: _number(value, objects))
+        data, objects = wire.pack(self._perform(call, arguments, functions))
         self.objects.update({(number, index): value for index, value in enumerate(objects)})
         self.tape.steps.append(Step(call.label, arguments, data))
 
@@ -283,11 +276,6 @@ class _Numbered(Opaque):
 def _as_sent(call: Call, arguments: bytes, functions: list[Any]) -> Call:
     args, kwargs = wire.decode(arguments, functions.__getitem__)
     return call._replace(args=args, kwargs=kwargs)
-
-
-def _number(value: Any, seen: list[Any]) -> int:
-    seen.append(value)
-    return len(seen) - 1
 
 
 def _data(arguments: Any) -> list[Any]:

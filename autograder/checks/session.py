@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import hashlib
 import inspect
 import math
@@ -41,8 +42,12 @@ class Check:
     item: pytest.Function
 
     def seed(self, assignment: str, salt: str) -> int:
-        text = "\n".join([assignment, self.id, salt if self.hidden else ""])
-        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4], "big")
+        return _seed("\n".join([assignment, self.id, salt if self.hidden else ""]))
+
+
+@functools.cache
+def _seed(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4], "big")
 
 
 def check_id(item: pytest.Item) -> str:

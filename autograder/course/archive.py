@@ -6,6 +6,9 @@ import io
 import zipfile
 from collections.abc import Mapping
 
+# Compressed already.
+PACKED = ("answers.bin", ".zip")
+
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:
     """A file that starts with `#!` is marked as executable."""
@@ -15,5 +18,6 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=3)
+            method = zipfile.ZIP_STORED if name.endswith(PACKED) else zipfile.ZIP_DEFLATED
+            archive.writestr(entry, data, method, compresslevel=3)
     return buffer.getvalue()

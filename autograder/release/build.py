@@ -41,7 +41,9 @@ def checked_files(grader: Grader, extra: dict[str, bytes] | None = None) -> dict
     from autograder.release.folder import student_files
 
     files = student_files(grader.assignment, grader.recording, extra)
-    require_no_solution(grader.assignment, files)
+    # The recording is compressed. Its only text of the author's is the advice.
+    advice = "\n".join(mistake.advice for mistake in grader.recording.public().mistakes)
+    require_no_solution(grader.assignment, files | {RECORDING: advice.encode()})
     return files
 
 

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from autograder.compare.show import clip
 from autograder.course.assignment import Assignment
 from autograder.model import Failure, Kind, Program
+from autograder.worker import wire
 from autograder.worker.endpoint import PORTABLE_ERRORS, Endpoint, portable_name, public_attribute
 from autograder.worker.launcher import Connection, Launches
 from autograder.worker.loader import SCRATCH_SECONDS
@@ -235,7 +236,9 @@ class Worker(Endpoint):
 
     def _serve(self, action: str, target: Any, *rest: Any) -> Any:
         if action == "call":
-            return target(*rest[0], **rest[1])
+            arguments, objects = rest
+            args, kwargs = wire.decode(arguments, objects.__getitem__)
+            return target(*args, **kwargs)
         if not any(target is value for value in self.exported.values()):
             raise TypeError("only a handle has attributes")
         return copy.deepcopy(target) if action == "copy" else public_attribute(target, *rest)

@@ -61,7 +61,7 @@ class Endpoint:
 
     def call(self, function: Remote | str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         try:
-            return self.request("call", function, args, kwargs)
+            return self.request("call", function, *wire.pack((args, kwargs)))
         finally:
             advance_generators(args, kwargs)
 

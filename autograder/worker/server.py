@@ -167,19 +167,17 @@ class Server(Endpoint):
                 namespace.update(dict.fromkeys(aliases, helper))
             self.namespace[name] = helper
 
-    def do_call(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def do_call(self, function: Any, arguments: bytes, objects: list[Any]) -> Any:
         if isinstance(function, str):
             if not callable(self.namespace.get(function)):
                 raise Undefined(f"{function} is not defined as a function or class.")
             function = self.namespace[function]
-        inputs: dict[Any, Any] = dict(enumerate(args)) | kwargs
-        before = {
-            key: wire.flatten(value, id)
-            for key, value in inputs.items()
-            if isinstance(value, np.ndarray | list | dict | set)
-        }
+        args, kwargs = wire.decode(arguments, objects.__getitem__)
         answer = self.invoke(function, args, kwargs)
-        self.changed = [key for key in before if _has_changed(inputs[key], before[key])]
+        self.changed = []
+        if _packed((args, kwargs)) != arguments:
+            now, before = _inputs(args, kwargs), _inputs(*wire.decode(arguments))
+            self.changed = [key for key in before if _packed(now[key]) != _packed(before[key])]
         return answer
 
     def invoke(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -217,8 +215,14 @@ class Server(Endpoint):
         return ""
 
 
-def _has_changed(value: Any, before: Any) -> bool:
+def _inputs(args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[int | str, Any]:
+    """The arguments that a caller would not expect to change, by position or name."""
+    inputs: dict[Any, Any] = dict(enumerate(args)) | kwargs
+    return {k: v for k, v in inputs.items() if isinstance(v, np.ndarray | list | dict | set)}
+
+
+def _packed(value: Any) -> bytes | None:
     try:
-        return bool(wire.flatten(value, id) != before)
+        return wire.pack(value)[0]
     except wire.TooLarge:
-        return True
+        return None

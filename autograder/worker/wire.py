@@ -28,6 +28,7 @@ MOST_ELEMENTS = 1 << 31
 _SIMPLE = frozenset({type(None), bool, int, float, str})
 _DTYPES = {name: np.dtype(name) for name in (np.dtype(code).str for code in "?bBhHiIqQefdFD")}
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_loads = json.JSONDecoder().raw_decode
 
 
 class WireError(Exception):
@@ -39,15 +40,21 @@ class TooLarge(WireError):
 
 
 def encode(value: Any, export: Callable[[Any], Any] = lambda _: None) -> bytes:
-    tree, blobs = flatten(value, export)
-    text = _dumps(tree).encode()
+    blobs: list[Any] = []
+    text = _dumps(_Flattener(export, blobs).flatten(value, MOST_DEPTH)).encode()
     _check_size(text)
     return b"".join([len(text).to_bytes(4, "big"), text, *blobs])
 
 
-def flatten(value: Any, export: Callable[[Any], Any]) -> tuple[Any, list[bytes]]:
-    blobs: list[bytes] = []
-    return _Flattener(export, blobs).flatten(value, MOST_DEPTH), blobs
+def pack(value: Any) -> tuple[bytes, list[Any]]:
+    """The bytes, and the objects that were left out. A handle is a position in that list."""
+    objects: list[Any] = []
+
+    def number(item: Any) -> int:
+        objects.append(item)
+        return len(objects) - 1
+
+    return encode(value, number), objects
 
 
 def decode(data: bytes, resolve: Callable[[Any], Any] = lambda _: Opaque()) -> Any:
@@ -57,7 +64,7 @@ def decode(data: bytes, resolve: Callable[[Any], Any] = lambda _: Opaque()) -> A
     _check_size(text)
     try:
         builder = _Builder(resolve, memoryview(data)[end:])
-        return builder.build(json.loads(text.decode("ascii")), MOST_DEPTH)
+        return builder.build(_loads(text.decode("ascii"))[0], MOST_DEPTH)
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise WireError(f"not a message ({type(error).__name__})") from None
 
@@ -76,7 +83,7 @@ def _descend(depth: int) -> int:
 
 
 class _Flattener:
-    def __init__(self, export: Callable[[Any], Any], blobs: list[bytes]) -> None:
+    def __init__(self, export: Callable[[Any], Any], blobs: list[Any]) -> None:
         self.export = export
         self.blobs = blobs
 
@@ -109,7 +116,8 @@ class _Flattener:
             return {"items": [array.shape, self.each(array.ravel().tolist(), depth)]}
         if array.dtype.str not in _DTYPES:
             array = array.astype(complex if array.dtype.kind == "c" else float)
-        self.blobs.append(array.tobytes())
+        # A large one is copied only once, into the message.
+        self.blobs.append(array.ravel().data if array.nbytes > 1 << 16 else array.tobytes())
         return {"array": [array.dtype.str, array.shape]}
 
     def rare(self, value: Any, depth: int) -> Any:
@@ -197,8 +205,11 @@ class _Builder:
 
 
 def _shape(sizes: Any) -> tuple[int, ...]:
-    if len(sizes) > 32 or not all(type(n) is int and 0 <= n <= MOST_ELEMENTS for n in sizes):
+    if len(sizes) > 32:
         raise ValueError
+    for size in sizes:
+        if type(size) is not int or not 0 <= size <= MOST_ELEMENTS:
+            raise ValueError
     # Shape (10**9, 0) takes no bytes, but looping over it takes minutes.
     if 0 in sizes and math.prod(filter(None, sizes)) > MOST_ITEMS:
         raise TooLarge("it has an empty array with an enormous shape")

@@ -94,7 +94,7 @@ def test_an_unwritten_helper_blocks_locally_and_is_supplied_in_grading(grader, l
         "raise NotImplementedError",
         "return predict(X, w)",
         "return predict.__globals__['rms_error'](X, y, w) if hasattr(predict, '_number') else 0",
-        "return predict._endpoint.request('call', 'rms_error', (X, y, w), {})",
+        "return predict._endpoint.call('rms_error', (X, y, w), {})",
         "return predict._endpoint.request('get', predict, 'args')[0]('rms_error', X, y, w)",
     ],
 )
