@@ -73,6 +73,8 @@ class Comparator:
                 return None  # An empty list has no way to say how long its rows would be.
             reason = f"{_name(path)} is {_shape(actual)}, but should be {_shape(expected)}."
             return Mismatch(reason, actual, expected)
+        if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():
+            return None
         wrong = ~self.close(actual, expected)
         if not wrong.any():
             return None

@@ -60,13 +60,16 @@ class Sandbox:
         self.readable = [(p, os.path.isdir(p)) for p in sorted(paths) if os.path.exists(p)]
         code = _seccomp_filter()
         self.filter = _Filter(len(code) // 8, code)
+        if self.has_landlock:
+            self._file_rules(".").close()  # The first set of rules takes longest to make.
 
     def enter(self, scratch: str, threads: int) -> None:
         import resource
 
         _prctl(_PR_SET_NO_NEW_PRIVS, 1)
         if self.has_landlock:
-            self._restrict_files(scratch)
+            with self._file_rules(scratch) as rules:
+                rules.restrict()
         if self.is_root:
             uid = FIRST_UID + os.getpid()
             os.chown(scratch, uid, uid)
@@ -89,17 +92,17 @@ class Sandbox:
                         if entry.stat(follow_symlinks=False).st_uid == FIRST_UID + pid:
                             remove_tree(entry.path)
 
-    def _restrict_files(self, scratch: str) -> None:
+    def _file_rules(self, scratch: str) -> landlockpy.Ruleset:
         read = AccessFS.READ_FILE | AccessFS.READ_DIR
         write = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
         make = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER
         remove = AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
-        with landlockpy.Ruleset() as rules:
-            for path, is_folder in self.readable:
-                rules.allow_path(path, read if is_folder else AccessFS.READ_FILE)
-            rules.allow_path(os.devnull, AccessFS.READ_FILE | write)
-            rules.allow_path(scratch, read | write | make | remove)
-            rules.restrict()
+        rules = landlockpy.Ruleset()
+        for path, is_folder in self.readable:
+            rules.allow_path(path, read if is_folder else AccessFS.READ_FILE)
+        rules.allow_path(os.devnull, AccessFS.READ_FILE | write)
+        rules.allow_path(scratch, read | write | make | remove)
+        return rules
 
 
 def die_with_parent() -> None:
@@ -137,6 +140,8 @@ def _seccomp_filter() -> bytes:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    with contextlib.suppress(OSError):  # The kernel installs a tree four times as fast as a list.
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(call: str, *conditions: object, action: int = seccomp.ALLOW) -> None:
         with contextlib.suppress(OSError):  # An older libseccomp does not know the call.

@@ -30,6 +30,8 @@ def is_overfull(folder: str, most_bytes: float) -> bool:
 
 
 def remove_tree(path: str) -> None:
+    with contextlib.suppress(OSError):
+        return os.rmdir(path)  # Most are empty, and this is several times as fast.
     with contextlib.suppress(RecursionError):
         shutil.rmtree(path, ignore_errors=True)
     if os.name == "posix" and os.path.lexists(path):
