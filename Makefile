@@ -7,7 +7,7 @@ demo: .venv/base
 	$(BIN)/autograder demo
 
 test: .venv/full
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/full
 	$(BIN)/ruff check .

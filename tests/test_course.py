@@ -1,0 +1,68 @@
+"""The sixteen assignments, held to the course's standards."""
+
+import re
+import shutil
+from collections import Counter
+
+import pytest
+from courses import ROOT, autograder, run
+
+from autograder.checks.fixtures import Fixtures
+from autograder.checks.session import Session
+from autograder.course.assignment import Course
+
+COURSE = Course(ROOT)
+each_assignment = pytest.mark.parametrize("assignment", COURSE.assignments(), ids=COURSE.names)
+
+
+def test_every_assignment_is_sound():
+    lines = autograder("verify", cwd=ROOT, check=0).stdout.splitlines()
+    assert [line.partition(" (")[0] for line in lines] == [f"{n}: sound" for n in COURSE.names]
+
+
+def test_the_size_of_the_course():
+    assert len(COURSE.names) == 16
+    assert sum(len(assignment.questions) for assignment in COURSE.assignments()) >= 110
+
+
+@each_assignment
+def test_each_question_has_hints_mistakes_and_an_alternative(assignment):
+    mistakes = Counter(variant.question for variant in assignment.variants("mistakes"))
+    alternatives = Counter(variant.question for variant in assignment.variants("alternatives"))
+    for question in assignment.questions:
+        hints = assignment.config.questions[question].hints
+        assert len(hints) == 2 and mistakes[question] >= 2 and alternatives[question], question
+
+
+@each_assignment
+def test_hard_coding_the_public_answers_earns_at_most_half(assignment):
+    session = Session(assignment, Fixtures())
+    session.close()
+    lead = Counter()
+    for check in session.checks:
+        lead[check.question] += check.weight if check.hidden else -check.weight
+    assert not [question for question in lead if lead[question] < 0]
+
+
+@each_assignment
+def test_the_experiment_draws_its_figures(assignment, tmp_path):
+    folder = shutil.copytree(assignment.folder, tmp_path / assignment.name)
+    (folder / "datasets").symlink_to(assignment.datasets)
+    (folder / assignment.module_file).write_text(assignment.reference, encoding="utf-8")
+    done = run("experiment.py", cwd=folder, check=0)
+    assert "not written yet" not in done.stdout and "Warning" not in done.stderr
+    assert len(list(folder.glob("figures/*.png"))) >= 3
+
+
+def test_the_course_page_lists_every_assignment():
+    page = (ROOT / "docs/course.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| \d+ \| \[`(\w+)`\].*?\| (\d+) \|", page, re.M)
+    assert dict(listed) == {a.name: str(len(a.questions)) for a in COURSE.assignments()}
+
+
+@pytest.mark.slow
+@each_assignment
+def test_the_checks_catch_95_percent_of_mutants(assignment):
+    said = autograder("verify", assignment.name, "--mutate", cwd=ROOT, check=0).stdout
+    caught, total = map(int, re.search(r"(\d+) of (\d+) mutants caught", said).groups())
+    assert caught >= 0.95 * total
