@@ -28,7 +28,9 @@ for path in /*; do
 done
 for path in tmp var/tmp dev/shm var/spool/open; do mkdir -p $path; chmod 1777 $path; done
 [ ! -d run/lock ] || mount -t tmpfs tmpfs run/lock
-for name in null zero urandom; do touch dev/$name; mount --bind /dev/$name dev/$name; done
+# Devices of its own, so that nothing in here can change the machine's. Some runtimes mount them.
+mknod -m 666 dev/.null c 1 3; touch dev/null; mount --bind dev/.null dev/null
+mknod -m 666 dev/zero c 1 5; mknod -m 666 dev/urandom c 1 9
 mount -t proc proc proc
 mount --bind "$home" autograder
 [ ! -d "$venv" ] || mount --bind -o ro "$venv" autograder/venv

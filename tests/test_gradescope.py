@@ -224,6 +224,13 @@ def test_student_code_reads_no_secret_and_writes_nowhere_shared(hand_in):
     assert results["score"] == 10, visible(results)
 
 
+def test_student_code_can_still_write_to_the_null_device(hand_in):
+    assert (
+        hand_in("import os\n" + RIGHT.replace("return", "open(os.devnull, 'w'); return"))["score"]
+        == hand_in(RIGHT)["score"]
+    )
+
+
 def test_late_work_loses_points_without_showing_how_many(hand_in):
     about = metadata("2026-03-04T09:00:00.000000-08:00", own_due="2026-03-02T23:59:00-08:00")
     results = hand_in(ANSWERS["hidden-wrong"], about)

@@ -185,7 +185,9 @@ def _close_container() -> None:
             path.chmod(path.stat().st_mode & 0o700)
     # Or code that has seen a hidden input could leave it for a later process to print.
     writable = ["(", "-type", "d", "-o", "-type", "f", ")", "-perm", "-o+w"]
-    subprocess.run(["find", "/", "-xdev", *writable, "-exec", "chmod", "o-w", "{}", "+"])
+    # To `find`, a device that is mounted over a file is that file.
+    places = ["/", "-xdev", "-path", "/dev", "-prune", "-o"]
+    subprocess.run(["find", *places, *writable, "-exec", "chmod", "o-w", "{}", "+"])
     tempfile.tempdir = tempfile.mkdtemp(prefix="scratch-", dir=HOME)
     for folder in (HOME, tempfile.tempdir):
         os.chmod(folder, 0o711)
