@@ -134,6 +134,23 @@ MAGICS = basics(
     word="%%writefile mine.py\nword = 'otter'",
     last=["from mine import word", check("q3")],
 )
+# What works in a kernel, and does not by itself in a bare shell or a confined process.
+HABITS = {
+    "sqlite": text("""
+        import pathlib, sqlite3
+        with sqlite3.connect("a 100%?.db") as db:
+            db.execute("create table t as select 1")
+        sqlite3.connect(pathlib.Path("a 100%?.db").resolve()).execute("select * from t")
+        sqlite3.dbapi2.connect("file:a 100%25%3F.db?mode=ro", uri=True).execute("select * from t")
+        sqlite3.connect(":memory:").execute("attach 'a 100%?.db' as a").execute("select * from t")
+        assert not pathlib.Path(":memory:").exists()
+        """),
+    "copy": "import shutil\nshutil.copy('data/numbers.txt', 'a')\nshutil.copytree('data', 'b')",
+    "columns": "import pandas as pd\nassert '...' not in repr(pd.DataFrame([[10**9] * 20]))",
+    "magics": "%autosave 60\n%store -r",
+    "user": "import getpass\ngetpass.getuser()",
+    "sys": "sys.version",
+}
 BASICS = {
     "right": Work(13, basics(last=["grader.check_all()", "grader.export(run_tests=True)"])),
     "blank": Work(2, basics("def square(x):\n    ...", "total = ...", "", "x = ...", "")),
@@ -172,6 +189,7 @@ BASICS = {
     ),
     "indented": Work(13, basics(x="  x = 5", word=">>> word = 'otter'")),
     "writes_files": Work(13, basics(first=["open('data/numbers.txt', 'w').write('6')"])),
+    "habits": Work(13, basics(x="\n".join([*HABITS.values(), "x = 5"]))),
     "pickles": Work(
         13, basics(x="import pickle\nclass A: x = 5\nx = pickle.loads(pickle.dumps(A())).x")
     ),
@@ -345,6 +363,7 @@ LIBRARIES = {
     # Without `datascience`, numpy prints `np.True_`.
     "no_table": Work(3, notebook(*USES)),
 }
+
 
 # By name: what builds the zip in a folder, and the submissions.
 CORPUS = {

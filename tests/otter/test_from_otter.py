@@ -214,6 +214,10 @@ def test_a_renamed_notebook_keeps_its_checks(sit):
     assert sit(renamed)[0] == {"Question 4": 2}
 
 
+def test_a_call_to_a_plugin_that_staff_went_without_does_not_end_its_cell(sit):
+    assert sit(basics(x="grader.run_plugin('course.Survey')\nx = 5"))[0] == {}
+
+
 def test_unseeded_draws_repeat(sit):
     data = basics(x="import numpy, random\nx = numpy.random.rand() + random.random()")
     assert sit(data)[1] == sit(data)[1]

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import builtins
-import contextlib
-import importlib
 import itertools
-import mimetypes
 import os
 import random
 import site
 import sys
-import zoneinfo
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +17,7 @@ import otter
 from otter.test_files import OKTestFile, TestCase, TestCaseResult
 
 from autograder.model import Cell
+from autograder.otter.run.libraries import adapt_to_confinement, imitate_kernel
 from autograder.otter.run.shell import Shell
 from autograder.otter.run.verdicts import TestFile, run_doctest
 from autograder.worker.loader import describe
@@ -117,6 +114,9 @@ class Notebook(otter.Notebook):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
 
+    def run_plugin(self, *args: Any, **kwargs: Any) -> None:
+        """A zip with plugins is graded only if staff have chosen to go without them."""
+
     def check(self, question: str, global_env: dict[str, Any] | None = None) -> Any:
         names = sys._getframe(1).f_globals if global_env is None else global_env
         return self.server.check(question, names)
@@ -126,22 +126,17 @@ def _warm_up() -> Shell:
     """Do once what every worker would repeat, or could not do once it is confined."""
     Notebook.init_grading_mode("./tests")
     otter.Notebook = sys.modules["otter.check.notebook"].Notebook = Notebook  # type: ignore[attr-defined]
-    os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # `n_jobs` then works, in this one process.
-    with contextlib.suppress(ImportError):
-        # scikit-learn has it search /proc for thread pools to shrink. Each has one thread.
-        pools = importlib.import_module("threadpoolctl").ThreadpoolController
-        pools._load_libraries = lambda self: None
-    zoneinfo.reset_tzpath([])  # The tzdata package can be read, and the system's copy cannot.
-    mimetypes.init()
+    adapt_to_confinement()
+    imitate_kernel()
     site.sethelper()
     shell = Shell.make()
-    shell.db = {}  # For `%cd` and `%store`. The real one is a folder that workers would share.
     shell.enable_matplotlib("inline")  # type: ignore[no-untyped-call]
     plt.plot([0, 1])
     shell.run_cell("%time pass\n[{0: 0.0}]")  # type: ignore[no-untyped-call]
     run_doctest(">>> 0\n0", {})
     vars(builtins).pop("_", None)  # doctest leaves it, and IPython then keeps no `_` of its own.
     shell.reset()  # type: ignore[no-untyped-call]
+    shell.user_ns["sys"] = sys  # Otter's own first cells import it.
     return shell
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fnmatch
 import linecache
 import os
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.extensions.storemagic import StoreMagics
 from IPython.utils.text import SList
 from traitlets.config import Config
 
@@ -26,6 +28,13 @@ class _NoScreen(DisplayPublisher):
         pass
 
 
+class _Store(dict[str, Any]):
+    """For `%cd` and `%store`. IPython's own is a folder, which workers would share."""
+
+    def keys(self, pattern: str = "*") -> Any:
+        return fnmatch.filter(self, pattern)
+
+
 class Shell(InteractiveShell):
     # Takes the first line of each top-level statement, and says whether to run it.
     admit: Callable[[str], bool] = staticmethod(lambda line: True)
@@ -37,9 +46,14 @@ class Shell(InteractiveShell):
         config = Config()
         config.HistoryManager.enabled = False  # Its thread would not survive a fork.
         config.DisplayFormatter.active_types = ["text/plain"]  # So that no figure is rendered.
-        return cls.instance(
+        shell = cls.instance(
             config=config, ipython_dir=os.path.abspath("ipython"), display_pub_class=_NoScreen
         )
+        shell.db = _Store()
+        # A kernel has these two magics, and a bare shell does not.
+        shell.register_magics(StoreMagics)
+        shell.register_magic_function(lambda line: None, magic_name="autosave")
+        return shell
 
     async def run_code(self, code: CodeType, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         number = min((line for *_, line in code.co_lines() if line), default=0)
