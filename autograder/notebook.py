@@ -6,7 +6,7 @@ import contextlib
 import functools
 import runpy
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -37,10 +37,12 @@ def _plain_errors() -> Iterator[None]:
 
 
 @_plain_errors()
-def check(question: str | None = None) -> None:
+def check(question: str | Callable[..., Any] | None = None) -> None:
     """Run the public checks of `question`, or of all, on the functions in this notebook."""
     workspace, grader, namespace = _workspace(), _grader(), _namespace()
     known = workspace.assignment.questions
+    if callable(question):  # The quotes are easy to forget.
+        question = next((q for q in known if namespace.get(q) is question), repr(question))
     if question is not None and question not in known:
         raise UserError(f"There is no question {question!r}. Choose from: {', '.join(known)}.")
     questions = [question] if question else known
@@ -65,7 +67,22 @@ def experiment() -> None:
             cleanup.callback(sys.modules.__setitem__, name, sys.modules[name])
         cleanup.callback(sys.modules.pop, name, None)
         sys.modules[name] = module
-        runpy.run_path(str(path), run_name="__main__")
+        try:
+            runpy.run_path(str(path), run_name="__main__")
+        except Exception as error:
+            # Raising would stop "Run all" short of the cell that packs, and leave an old zip.
+            _show_error(error, str(path))
+
+
+def _show_error(error: Exception, file: str) -> None:
+    """From the last call in `file`, since the frames above it are only ours."""
+    start = entry = error.__traceback__
+    while entry:
+        if entry.tb_frame.f_code.co_filename == file:
+            start = entry
+        entry = entry.tb_next
+    shell: Any = get_ipython()
+    shell.showtraceback((type(error), error, start), tb_offset=0)
 
 
 @_plain_errors()

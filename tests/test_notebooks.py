@@ -332,9 +332,18 @@ def test_a_check_leaves_the_notebook_as_it_was_even_when_interrupted(solved, fol
     assert set(states(solved.run("notebook.check()").text).values()) == {"passed"}
 
 
-def test_a_misspelt_question_gets_one_line(solved):
+def test_a_misspelt_question_gets_one_line_and_its_quotes_may_be_left_out(solved):
     error = solved.run("notebook.check('totl')", may_fail=True).error
     assert error == "There is no question 'totl'. Choose from: total, average, draw."
+    assert states(solved.run("notebook.check(total)").text) == {"total": "passed"}
+
+
+def test_a_bug_in_the_experiment_is_shown_and_does_not_stop_the_cells_below(solved):
+    solved.run("def total(x): return oops")
+    output = solved.run("notebook.experiment()\nprint('went on')", may_fail=True)
+    assert "went on" in output.text
+    assert "oops" in output.error and "experiment.py" in output.error
+    assert "runpy" not in output.error
 
 
 def test_pack_takes_what_the_answers_need_and_no_drafts(solved, folder, grader):
@@ -357,6 +366,7 @@ def test_pack_takes_what_the_answers_need_and_no_drafts(solved, folder, grader):
         "@functools.cache\ndef sign(): return xml.dom.minidom and SIGNS['plus']",
         "%%time\ndef total(x):\n    return START + sign() * SCALE * Adder.add(x)",
         "import functools, xml",
+        "1 / 0\ndef average(x): return 'a draft that never ran'",
     ]
     for source in history:
         solved.run(source, may_fail=True)

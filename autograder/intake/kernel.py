@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import ast
 import functools
+import linecache
 from collections.abc import Iterator
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from autograder.course.text import decode
@@ -39,6 +41,9 @@ def live_program(namespace: dict[str, Any], questions: list[str], folder: Path) 
     # IPython's `In`, in which magics have become Python.
     history = enumerate(namespace.get("_ih", ()))
     steps = [step for number, source in history for step in _steps(source, number)]
+    for name, value in list(namespace.items()):
+        if type(value) is FunctionType and value.__globals__ is namespace:
+            steps = _without_unrun(steps, name, value)
     kept = {index for index, step in enumerate(steps) if "*" in step.binds}
     wanted = [(question, len(steps)) for question in questions]
     seen = set(wanted)
@@ -50,6 +55,17 @@ def live_program(namespace: dict[str, Any], questions: list[str], folder: Path) 
             wanted += more - seen
             seen |= more
     return Program("", tuple(steps[index].cell for index in sorted(kept)), _modules(folder))
+
+
+def _without_unrun(steps: list[_Step], name: str, live: FunctionType) -> list[_Step]:
+    """The history has definitions that never took effect, such as one below a line that raised."""
+    cell = "".join(linecache.getlines(live.__code__.co_filename))
+    sources = {step.cell.source for step in _steps(cell, 0) if step.declares and name in step.binds}
+    made = [index for index, step in enumerate(steps) if step.cell.source in sources]
+    if not made or live.__code__.co_name != name:
+        return steps
+    end = made[-1] + 1
+    return steps[:end] + [s for s in steps[end:] if not (s.declares and s.binds == {name})]
 
 
 def _makers(name: str, steps: list[_Step]) -> Iterator[int]:
