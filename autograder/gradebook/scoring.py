@@ -68,7 +68,9 @@ def score(
     if adjustment.total is not None:
         earned, penalty, waiting = adjustment.total, 0.0, []
 
-    looked_at = adjustment.scores or adjustment.total is not None
+    # A mark for a written answer says nothing about the code that could not be run.
+    coded = any(not config.questions[name].manual for name in adjustment.scores)
+    looked_at = coded or adjustment.total is not None
     status = "graded" if looked_at else run.status
     return Grade(
         status="pending" if status == "graded" and waiting else status,

@@ -118,3 +118,10 @@ def test_spellings_of_the_due_date(tmp_path, lines):
 def test_a_doubtful_policy_is_refused(tmp_path, lines, message):
     with pytest.raises(CourseError, match=rf"assignment.toml:[45]: .*{message}"):
         policy_of(tmp_path, lines)
+
+
+@pytest.mark.parametrize("status", ["ungradable", "missing"])
+def test_a_written_mark_does_not_settle_code_that_never_ran(status):
+    run = Run(status=status)
+    assert score(run, WRITTEN, adjustment=Adjustment({"essay": 3})).status == status
+    assert score(run, WRITTEN, adjustment=Adjustment({"essay": 3, "slope": 0})).status == "graded"
