@@ -101,6 +101,7 @@ def grade(
 )
 @click.option("--column", help="The sheet's column to fill, if the title does not tell.")
 @click.option("--scale/--no-scale", default=None, help="Convert totals to the sheet's maximum.")
+@course_option
 def export(
     graded: tuple[Path, ...],
     sheet: Path | None,
@@ -109,6 +110,7 @@ def export(
     out: Path | None,
     column: str | None,
     scale: bool | None,
+    course: Path,  # Not needed, but taken, so that one set of options serves every command.
 ) -> None:
     """Hand on the grades in GRADED, a folder that `grade` wrote."""
     from autograder.gradebook.marks import MARKS
@@ -134,7 +136,9 @@ def export(
             _list(f"No grade written. {reason}:", students, most=len(students))
     elif term:
         out = out or Path("term.csv")
-        write_term(records, out)
+        names = write_term(records, out)
+        heading = "Several students have each name below. To join their rows, grade with --roster:"
+        _list(heading, names, most=len(names), colour="yellow")
     else:
         out = out or graded[0] / "feedback.zip"
         Reports(graded[0]).zip_feedback(records[0].entries, out)
@@ -142,7 +146,7 @@ def export(
 
 
 def _summarise(summary: Summary, seconds: float) -> None:
-    from autograder.report.feedback import count, number, points
+    from autograder.report.feedback import count, number, standing
 
     overview = summary.overview
     statuses = ", ".join(f"{n} {status}" for status, n in overview.statuses.most_common())
@@ -154,7 +158,7 @@ def _summarise(summary: Summary, seconds: float) -> None:
     mistakes = [f"{len(g.entries)} × {g.question}: {g.title}" for g in overview.mistakes]
     _list("Commonest mistakes:", mistakes, most=5)
     moved = [
-        f"{move.entry.id}: {points(move.before.total)} to {points(move.entry.grade.total)}"
+        f"{move.entry.id}: {standing(move.before)} to {standing(move.entry.grade)}"
         + (f" ({', '.join(move.questions)})" if move.questions else "")
         for move in summary.moves
     ]

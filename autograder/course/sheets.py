@@ -153,7 +153,7 @@ class Sheet:
             data = text.encode(self.encoding)
         except UnicodeEncodeError:  # New text that the old code page has no letters for.
             data = text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
-        _save(path, data)
+        save(path, data)
 
 
 def read_sheet(path: Path, *titles: str) -> Sheet:
@@ -182,7 +182,7 @@ def read_sheet(path: Path, *titles: str) -> Sheet:
 def write_sheet(path: Path, rows: Iterable[Sequence[Value]]) -> None:
     """Write a new sheet. It has a BOM only if Excel needs one to read it rightly."""
     text = "".join(_line([_cell(value, ".") for value in row], ",") + "\r\n" for row in rows)
-    _save(path, (b"" if text.isascii() else codecs.BOM_UTF8) + text.encode("utf-8", "replace"))
+    save(path, (b"" if text.isascii() else codecs.BOM_UTF8) + text.encode("utf-8", "replace"))
 
 
 def as_text(text: str) -> str:
@@ -195,10 +195,26 @@ def title_key(title: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", title).casefold()) or title.strip()
 
 
+def bare_id(text: str) -> str:
+    """An id without Brightspace's #, or the .0 that it gets in a column of numbers."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text.strip().removeprefix("#"))
+
+
 def id_key(text: str) -> str:
-    """Equal for an id and what a spreadsheet or an LMS makes of it: 00417, 417 and #00417."""
-    key = unicodedata.normalize("NFKC", text).strip().removeprefix("#").casefold()
+    """Equal for an id and what a spreadsheet or an LMS makes of it: 00417, 417.0 and #00417."""
+    key = bare_id(unicodedata.normalize("NFKC", text)).casefold()
     return (key.lstrip("0") or "0") if key.isdigit() else key
+
+
+def name_words(name: str) -> list[str]:
+    """Without case, accents and apostrophes, which one system keeps and the next drops."""
+    letters = re.sub(r"['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", letters))
+
+
+def name_key(name: str) -> str:
+    """Equal for "María García", "Garcia, Maria" and "maria_garcia"."""
+    return " ".join(sorted(name_words(name)))
 
 
 def _load(path: Path) -> bytes:
@@ -214,8 +230,8 @@ def _load(path: Path) -> bytes:
     return data
 
 
-def _save(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that no interruption leaves half a sheet."""
+def save(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that no interruption leaves half of it."""
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

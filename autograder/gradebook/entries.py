@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from autograder.course.sheets import id_key
 from autograder.intake.roster import NAMED_BY
 from autograder.model import Grade, Student, Submission
 
@@ -40,6 +42,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     def label(self) -> str:
         return self.student.name or self.id
 
+    @property
+    def label_with_id(self) -> str:
+        return self.id if self.label == self.id else f"{self.label} ({self.id})"
+
 
 class Record(Struct, frozen=True):
     """What a finished run leaves for `export`, and for the next run to compare with."""
@@ -62,12 +68,19 @@ class Move(NamedTuple):
         now, then = (_scores(grade) for grade in (self.entry.grade, self.before))
         return [name for name in then | now if now.get(name, "") != then.get(name, "")]
 
+    @property
+    def moved(self) -> bool:
+        now, then = self.entry.grade, self.before
+        if now.total is None and then.total is None:
+            return now.so_far != then.so_far
+        return bool(self.questions) or now.total != then.total
+
 
 def moves(before: Iterable[Entry], after: Iterable[Entry]) -> list[Move]:
     """Those whose total, or score on any question, is not what it was."""
     old = {entry.id: entry.grade for entry in before}
     both = (Move(entry, old[entry.id]) for entry in after if entry.id in old)
-    return [move for move in both if move.questions or move.before.total != move.entry.grade.total]
+    return [move for move in both if move.moved]
 
 
 def _scores(grade: Grade) -> dict[str, float | None]:
@@ -90,6 +103,37 @@ def seats(submissions: Sequence[Submission], source: str) -> list[Seat]:
         else seat
         for seat in found
     ]
+
+
+class Aliases:
+    """Spreadsheets drop leading zeros, and someone who was missing can hand in under another id."""
+
+    def __init__(self, seats: Sequence[Seat]) -> None:
+        self._exact = {seat.id.strip(): seat.id for seat in seats}
+        self._alike: defaultdict[str, set[str]] = defaultdict(set)
+        for id, student, _ in seats:
+            own = [student.sid, student.login, student.email]
+            for alias in filter(None, [id, student.lms_id, *(own if any(own) else [student.name])]):
+                self._alike[id_key(alias)].add(id)
+
+    def alike(self, written: str) -> set[str]:
+        return self._alike.get(id_key(written), set())
+
+    def find(self, written: str) -> set[str]:
+        """The ids of those who could be meant."""
+        exact = self._exact.get(written.strip())
+        return self.alike(written) if exact is None else {exact}
+
+
+def under_present_ids(before: Iterable[Entry], seats: Sequence[Seat]) -> list[Entry]:
+    """An earlier run's entries, each under the id that its student now goes by."""
+    aliases, entries = Aliases(seats), {entry.id: entry for entry in before}
+    for old in list(entries):
+        found = aliases.find(old)
+        if len(found) == 1 and old not in found:
+            (id,) = found
+            entries.setdefault(id, replace(entries.pop(old), id=id))
+    return list(entries.values())
 
 
 def _id_of(student: Student, source: str) -> str:

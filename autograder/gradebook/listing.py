@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import html
+import re
 from codecs import BOM_UTF8
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -11,7 +13,9 @@ from msgspec import Struct
 
 from autograder.course.text import decode
 
-READABLE = (".py", ".ipynb", ".md", ".txt", ".tex", ".rst")
+# Moodle and Canvas save what is typed into their text boxes as a web page.
+PAGES = (".html", ".htm")
+READABLE = (".py", ".ipynb", ".md", ".txt", ".tex", ".rst", *PAGES)
 MAX_FILE_CHARACTERS = 100_000
 MAX_CHARACTERS = 300_000
 MAX_CELLS = 1_000
@@ -28,6 +32,14 @@ class Document(Struct, frozen=True, array_like=True):
     size: int
     excerpts: list[Excerpt]
     cut: bool = False
+    # Where it lies in the download, and the time of its attempt if that is not the graded one.
+    # Neither is stored, since students with the same files share a listing.
+    place: str = ""
+    attempt: str = ""
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.excerpts) and not self.cut
 
 
 class _Cell(Struct):
@@ -47,7 +59,9 @@ def listing(files: dict[str, bytes]) -> list[Document]:
         whole = _excerpts(name, files[name]) if readable and room else []
         kept = _within(whole, min(room, MAX_FILE_CHARACTERS))
         room -= sum(len(excerpt.text) for excerpt in kept)
-        documents.append(Document(name, len(files[name]), kept, cut=kept != whole))
+        documents.append(
+            Document(name, len(files[name]), kept, cut=kept != whole or _lossy(name, files[name]))
+        )
     return documents
 
 
@@ -57,7 +71,9 @@ def _suffix(name: str) -> str:
 
 def _excerpts(name: str, data: bytes) -> list[Excerpt]:
     if _suffix(name) != ".ipynb":
-        return [Excerpt("", decode(data[: 4 * MAX_FILE_CHARACTERS]), _suffix(name) == ".py")]
+        text = decode(data[: 4 * MAX_FILE_CHARACTERS])
+        text = _without_markup(text) if _suffix(name) in PAGES else text
+        return [Excerpt("", text, _suffix(name) == ".py")] if text else []
     try:
         cells = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=_Notebook).cells
     except (ValueError, RecursionError):
@@ -69,6 +85,19 @@ def _excerpts(name: str, data: bytes) -> list[Excerpt]:
         if text := "".join(cell.source):
             excerpts.append(Excerpt(f"Cell {number}" if code else "", text, code))
     return excerpts
+
+
+def _without_markup(page: str) -> str:
+    """For reading only: the report escapes whatever is left."""
+    page = re.sub(r"(?is)<(script|style)\b.*?(?:</\1>|\Z)", "", page)
+    page = re.sub(r"(?i)<(?:br|/p|/div|/li|/tr|/h\d|/pre|/title)\b[^<>]*>", "\n", page)
+    page = re.sub(r"<[/!a-zA-Z][^<>]*>", "", re.sub(r"(?i)</t[dh]>", " ", page))
+    return "\n".join(filter(str.strip, html.unescape(page).splitlines()))
+
+
+def _lossy(name: str, data: bytes) -> bool:
+    """A web page's pictures are not shown, and a long one is not read to its end."""
+    return _suffix(name) in PAGES and (b"<img" in data or len(data) > 4 * MAX_FILE_CHARACTERS)
 
 
 def _within(excerpts: list[Excerpt], room: int) -> list[Excerpt]:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.course.config import Config
 from autograder.course.sheets import Row, Sheet, id_key, read_sheet, title_key, write_sheet
-from autograder.gradebook.entries import Seat
+from autograder.gradebook.entries import Aliases, Seat
 from autograder.gradebook.scoring import UNADJUSTED, Adjustment
+from autograder.model import UserError
 
 MARKS = "marks.csv"
 LEADING, TRAILING = ("student", "name"), ("total", "extension_days", "days_late", "comment")
@@ -37,7 +37,7 @@ def sheet_digest(path: Path) -> str:
 
 
 def load_marks(path: Path, config: Config, seats: Sequence[Seat]) -> Marks:
-    """Read the sheet, and give it the rows and columns that it lacks. No cell is ever changed."""
+    """Read the sheet, and give it the rows and columns that it lacks. No mark is ever changed."""
     titles = [*LEADING, *question_titles(config.questions).values(), *TRAILING]
     if not path.exists():
         write_sheet(path, [titles])
@@ -50,13 +50,15 @@ def load_marks(path: Path, config: Config, seats: Sequence[Seat]) -> Marks:
     for row in sheet.rows:
         reader.read(row)
 
+    renamed = reader.rename()
     newcomers = [seat for seat in seats if seat.id not in reader.seen]
     for seat in newcomers:
         known = {reader.student: seat.id, reader.name: seat.student.name}
         sheet.add_row(known.get(column) for column in range(reader.width))
-    if newcomers or new_titles:
+    if newcomers or new_titles or renamed:
         sheet.write(path)
-    return Marks(reader.adjustments, reader.notes + _unread(sheet, titles), sheet_digest(path))
+    notes = reader.notes + renamed + _unread(sheet, titles)
+    return Marks(reader.adjustments, notes, sheet_digest(path))
 
 
 def _lacks(sheet: Sheet, title: str, titles: list[str]) -> bool:
@@ -80,22 +82,14 @@ class _Reader:
         self.total, self.extension, self.late, self.comment = map(sheet.require, TRAILING)
         titles = question_titles(config.questions)
         self.questions = {name: sheet.require(title) for name, title in titles.items()}
-        self.ids = {seat.id.strip(): seat.id for seat in seats}
-        # Spreadsheets drop leading zeros, and a roster can change which id a student goes by.
-        self.aliases: defaultdict[str, set[str]] = defaultdict(set)
-        for id, student, _ in seats:
-            for alias in filter(
-                None, (id, student.sid, student.login, student.email, student.lms_id)
-            ):
-                self.aliases[id_key(alias)].add(id)
+        self.aliases = Aliases(seats)
         self.adjustments: dict[str, Adjustment] = {}
         self.notes: list[str] = []
         self.seen: dict[str, Row] = {}
 
     def read(self, row: Row) -> None:
         written, adjustment = row.text(self.student), self.adjustment(row)
-        alike = self.aliases.get(id_key(written), set())
-        found = {self.ids[written]} if written in self.ids else alike
+        alike, found = self.aliases.alike(written), self.aliases.find(written)
         if len(found) != 1:
             self.unmatched(row, adjustment, sorted(found))
             return
@@ -103,11 +97,27 @@ class _Reader:
         entered = [adjustment != UNADJUSTED, id in self.adjustments]
         # Where ids are alike, even an empty second row shows that a spreadsheet merged them.
         if id in self.seen and (all(entered) or (any(entered) and len(alike) > 1)):
-            line = self.seen[id].line
-            raise self.sheet.error(row, f"{written!r} is also on line {line}. Keep one row each.")
+            raise self.twice(row, self.seen[id])
         self.seen[id] = row
         if adjustment != UNADJUSTED:
             self.adjustments[id] = adjustment
+
+    def twice(self, row: Row, earlier: Row) -> UserError:
+        written, other = row.text(self.student), earlier.text(self.student)
+        alias = "" if id_key(written) == id_key(other) else f", under their other id, {other!r}"
+        advice = "Put what you entered in one row, and delete the other."
+        return self.sheet.error(row, f"{written!r} is also on line {earlier.line}{alias}. {advice}")
+
+    def rename(self) -> list[str]:
+        """Give each row the id that the reports use, so that staff can find it, and say so."""
+        present = {id_key(row.text(self.student)) for row in self.sheet.rows}
+        notes = []
+        for id, row in self.seen.items():
+            if id_key(id) not in present:
+                old = row.text(self.student)
+                notes.append(f"{self.sheet.path.name}:{row.line}: {old} now goes by the id {id}.")
+                self.sheet.set(row, self.student, id)
+        return notes
 
     def unmatched(self, row: Row, adjustment: Adjustment, candidates: list[str]) -> None:
         written = row.text(self.student)

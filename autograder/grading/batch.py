@@ -10,11 +10,22 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from autograder.course.assignment import Assignment
 from autograder.course.config import Config
 from autograder.course.sheets import write_sheet
-from autograder.gradebook.entries import Entry, Move, Record, Seat, folders, moves, seats
-from autograder.gradebook.listing import listing
+from autograder.gradebook.entries import (
+    Entry,
+    Move,
+    Record,
+    Seat,
+    folders,
+    moves,
+    seats,
+    under_present_ids,
+)
+from autograder.gradebook.listing import Document, listing
 from autograder.gradebook.marks import MARKS, Marks, load_marks
 from autograder.gradebook.scoring import UNADJUSTED, Run, Timing, score
 from autograder.gradebook.store import Gradebook, open_gradebook
@@ -22,6 +33,7 @@ from autograder.grading.checks import ChecksEngine
 from autograder.grading.engine import Engine
 from autograder.grading.pool import Runner, Work, run_locally
 from autograder.intake.discover import find_submissions
+from autograder.intake.download import Locator, other_writing
 from autograder.intake.files import digest, read_files
 from autograder.model import Submission, Ungradable, UserError
 from autograder.report.feedback import count
@@ -102,7 +114,8 @@ def grade_with(
             batch.run(intake.submissions, runner, [submissions, book.path], step)
 
         before = record.entries if (record := book.record()) else []
-        overview = batch.publish(places, marks, before)
+        overview = batch.publish(places, marks, before, intake.doubts)
+        before = under_present_ids(before, places)
         moved = moves(before, overview.entries)
         notes = [
             *intake.notes,
@@ -128,6 +141,7 @@ class _Batch:
     # By submission id: the digest of its files, or why they cannot be read.
     digests: dict[str, str] = field(default_factory=dict)
     unread: dict[str, Run] = field(default_factory=dict)
+    locator: Locator = field(default_factory=Locator)
     ran: int = 0
 
     def run(
@@ -164,9 +178,11 @@ class _Batch:
                 self.book.put_listing(key, listing(files))
                 yield Work(key, files)
 
-    def publish(self, places: list[Seat], marks: Marks, before: list[Entry]) -> Overview:
+    def publish(
+        self, places: list[Seat], marks: Marks, before: list[Entry], doubts: frozenset[str]
+    ) -> Overview:
         """Score everyone and write their pages."""
-        config, overview = self.engine.config, Overview()
+        config, overview = self.engine.config, Overview(doubts)
         names = folders(seat.id for seat in places)
         for stale in {entry.folder for entry in before} - set(names.values()):
             self.reports.remove_student(stale)
@@ -177,10 +193,19 @@ class _Batch:
             grade = score(run, config, timing, marks.adjustments.get(id, UNADJUSTED))
             group = submission.name or submission.id if len(submission.students) > 1 else ""
             entry = Entry(id, student, names[id], grade, group, key or "")
-            documents = self.book.listing(key) if key else []
+            documents = list(self._documents(submission, key))
             self.reports.write_student(config.title, entry, run.result, submission, documents)
             overview.add(entry, run, submission.notes)
         return overview
+
+    def _documents(self, submission: Submission, key: str | None) -> Iterator[Document]:
+        attempts = [(submission, self.book.listing(key) if key else [], "")]
+        for other, files in other_writing(submission):
+            attempts.append((other, listing(files), str(other.submitted or "an unknown time")))
+        for attempt, documents, time in attempts:
+            for document in documents:
+                place = "" if document.whole else self.locator.locate(attempt, document.name)
+                yield replace(document, place=place, attempt=time)
 
 
 def _require_outside(out: Path, folder: Path) -> None:

@@ -13,8 +13,9 @@ from autograder.gradebook.marks import MARKS, sheet_digest
 from autograder.gradebook.store import GRADEBOOK, open_gradebook
 from autograder.grading.layouts import TITLES, Layout, layout_of
 from autograder.grading.matching import Line, match
+from autograder.intake.canvas import is_test_student
 from autograder.model import UserError
-from autograder.report.tables import term_rows
+from autograder.report.tables import namesakes, term_rows
 
 
 class Filled(NamedTuple):
@@ -38,11 +39,13 @@ def read_record(folder: Path, say: Callable[[str], None]) -> Record:
     return record
 
 
-def write_term(records: Sequence[Record], target: Path) -> None:
+def write_term(records: Sequence[Record], target: Path) -> list[str]:
+    """Gives the names whose rows could not be joined."""
     names = [record.name for record in records]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UserError(f"Two of the folders hold grades for {twice[0]}. Give one of them.")
     write_sheet(target, term_rows(records))
+    return sorted(namesakes(records).values())
 
 
 def fill_sheet(
@@ -64,15 +67,13 @@ def fill_sheet(
     left, grades = defaultdict(list), 0
     for entry in record.entries:
         if reason := _held_back(entry, matched.get(entry.id), place):
-            left[reason].append(
-                entry.id if entry.label == entry.id else f"{entry.label} ({entry.id})"
-            )
+            left[reason].append(entry.label_with_id)
         else:
             sheet.set(matched[entry.id].row, place, round(entry.grade.so_far * factor, 2))
             grades += 1
     taken = {line.row.line for line in matched.values()}
     for row, student in layout.lines:
-        if row.line not in taken:
+        if row.line not in taken and not is_test_student(student.name):
             who = student.name or student.sid or student.login or student.lms_id
             left["In the sheet, but matched to no submission"].append(f"{who} (line {row.line})")
     sheet.write(target)
@@ -99,14 +100,24 @@ def _column(sheet: Sheet, layout: Layout, record: Record, asked: str | None) -> 
         return column
     wanted = set(map(title_key, [asked] if asked else [record.title, record.name]))
     found = [column for column, title in layout.items.items() if title_key(title) in wanted]
-    found = found or ([] if asked else list(layout.items))
+    if not found and not asked and not _holds_other_grades(layout):
+        found = list(layout.items)
     if len(found) == 1:
         return found[0]
     titles = [sheet.header[column] for column in layout.items] or sheet.header
+    why = "The only one has another title, and holds grades. " * (
+        len(layout.items) == 1 and not asked
+    )
     raise UserError(
-        f"Which column of {sheet.path} is for {asked or record.title}? "
+        f"Which column of {sheet.path} is for {asked or record.title}? {why}"
         f"Give --column with one of: {', '.join(map(repr, titles))}."
     )
+
+
+def _holds_other_grades(layout: Layout) -> bool:
+    """For a sheet with no column of our title. Moodle's is for one assignment, and names none."""
+    cells = {line.row.text(column).upper() for line in layout.lines for column in layout.items}
+    return layout.lms != "Moodle" and bool(cells - {"", "EX"})
 
 
 def _factor(ours: float, theirs: float | None, scale: bool | None) -> float:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from autograder.course.sheets import Row, id_key
+from autograder.course.sheets import Row, id_key, name_key, name_words
 from autograder.gradebook.entries import Entry, Record
 from autograder.model import Student
 
@@ -26,7 +24,7 @@ def match(record: Record, lms: str, lines: Sequence[Line]) -> dict[str, Line]:
     for place, line in enumerate(lines):
         for key in _keys(line.student, with_lms_id=True):
             by_key[key].add(place)
-        by_key["name", _name_key(line.student.name)].add(place)
+        by_key["name", name_key(line.student.name)].add(place)
 
     fits: dict[str, set[int]] = {}
     for entry in record.entries:
@@ -58,19 +56,9 @@ def _guises(entry: Entry, source: str, lms: str) -> list[tuple[str, str]]:
     kinds = ["sid", "login"] if source == "plain" else []
     if kinds and lms == "Canvas":  # Not Moodle's number, which nobody names a folder by.
         kinds.append("lms_id")
-    name = _name_key(entry.label)
+    name = name_key(entry.label)
     return [(kind, id_key(entry.id)) for kind in kinds] + ([("name", name)] if name else [])
 
 
-def _words(text: str) -> set[str]:
-    letters = re.sub(r"['’.\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return set(re.findall(r"[^\W_]+", letters))
-
-
-def _name_key(name: str) -> str:
-    """Equal for "Given Family" and "Family, Given"."""
-    return " ".join(sorted(_words(name)))
-
-
 def _names(row: Row, name: str) -> bool:
-    return _words(name) <= _words(" ".join(row.cells))
+    return set(name_words(name)) <= set(name_words(" ".join(row.cells)))

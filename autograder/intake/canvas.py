@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from autograder.course.sheets import title_key
 from autograder.intake.download import Item
 from autograder.model import Student, Submission
 
@@ -25,6 +26,11 @@ class Reading(NamedTuple):
     user: str
     attachment: int
     file: str
+
+
+def is_test_student(name: str) -> bool:
+    """Canvas enrols one as soon as an instructor tries Student View."""
+    return title_key(name) in ("studenttest", "teststudent")
 
 
 def claim(items: list[Item]) -> list[Item]:

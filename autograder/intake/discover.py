@@ -45,6 +45,8 @@ class Intake(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     # "plain", or a key of SYSTEMS.
     kind: str = "plain"
+    # Those of the submissions' notes that tell of work which matched nobody on the roster.
+    doubts: frozenset[str] = frozenset()
 
 
 class _Level(Struct):
@@ -63,6 +65,7 @@ def find_submissions(path: Path, roster: Path | None = None) -> Intake:
     found = []
     if level.claimed:
         found = SYSTEMS[level.kind].read(level.claimed, listed.students if listed else ())
+    found, trials = _without_test_student(found, level.kind)
     claimed = {item.name for item in level.claimed}
     loose, unused = _set_aside([item for item in level.items if item.name not in claimed])
     strays = plain.read(loose)
@@ -72,10 +75,21 @@ def find_submissions(path: Path, roster: Path | None = None) -> Intake:
     found = _note_overlaps(found) + strays
     if not found:
         raise UserError(f"{path} holds no submissions. Give a folder, zip or file per student.")
-    rows = _with_unique_ids(apply_roster(found, listed, level.kind) if listed else found)
-    notes = [f"{name} was not used: it is no student's work." for name in level.ignored + unused]
-    summary = _summary(level.kind, len(found), rows if listed else None)
-    return Intake(summary, tuple(sorted(rows, key=lambda row: row.id)), tuple(notes), level.kind)
+    rows, doubts = apply_roster(found, listed, level.kind) if listed else (found, set())
+    rows = sorted(_with_unique_ids(rows), key=lambda row: row.id)
+    unused = level.ignored + unused + trials
+    notes = tuple(f"{name} was not used: it is no student's work." for name in unused)
+    summary = _summary(level.kind, len(found), sum(row.missing for row in rows))
+    return Intake(summary, tuple(rows), notes, level.kind, frozenset(doubts))
+
+
+def _without_test_student(found: list[Submission], kind: str) -> tuple[list[Submission], list[str]]:
+    """Alone it stays, since then someone is trying the assignment out."""
+    trials = [one for one in found if kind == "Canvas" and canvas.is_test_student(one.name)]
+    if len(trials) == len(found):
+        return found, []
+    names = [f"Canvas's Test Student ({one.id})" for one in trials]
+    return [one for one in found if one not in trials], names
 
 
 def _find_level(path: Path) -> _Level:
@@ -156,9 +170,7 @@ def _with_unique_ids(rows: list[Submission]) -> list[Submission]:
     return unique
 
 
-def _summary(kind: str, count: int, rows: list[Submission] | None) -> str:
+def _summary(kind: str, count: int, missing: int) -> str:
     source = ", as a folder, zip or file each" if kind == "plain" else f" in a {kind} download"
     sentence = f"Found {count} submission{'s' * (count != 1)}{source}"
-    if rows is None:
-        return f"{sentence}."
-    return f"{sentence}; {sum(row.missing for row in rows)} on the roster handed in nothing."
+    return f"{sentence}; {missing} on the roster handed in nothing." if missing else f"{sentence}."

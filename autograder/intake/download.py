@@ -6,12 +6,13 @@ import os
 import re
 import stat
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import PurePosixPath
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from autograder.course.text import decode
 from autograder.intake.files import (
@@ -23,7 +24,7 @@ from autograder.intake.files import (
     read_uploads,
     without_junk,
 )
-from autograder.model import Submission, Upload
+from autograder.model import Submission, Ungradable, Upload
 
 # A leading ../ or / stays in the first name, so that it is text and never a step.
 FIRST_NAME = re.compile(r"((?:\.\./|/)*[^/]*)(/?)(.*)", re.S)
@@ -88,6 +89,12 @@ def _group(entries: Sequence[Upload]) -> list[Item]:
     return [Item(*key, groups[key]) for key in sorted(groups)]
 
 
+class LastAttempt(Submission, frozen=True):
+    """The attempt that is graded. A written answer may have come with one of the others."""
+
+    others: tuple[Submission, ...] = ()
+
+
 def last_attempts(attempts: Sequence[Submission]) -> list[Submission]:
     """One submission for each id: its last attempt that holds code."""
     by_id: dict[str, list[Submission]] = defaultdict(list)
@@ -104,12 +111,42 @@ def _last(attempts: list[Submission]) -> Submission:
         problem = f"There are {len(attempts)} attempts, and their dates do not say which is last."
         return replace(attempts[0], submitted=None, problem=problem)
     taken = latest[0]
-    others = "; ".join(_describe(attempt) for attempt in attempts if attempt is not taken)
+    others = tuple(attempt for attempt in attempts if attempt is not taken)
     note = (
         f"Of {len(attempts)} attempts, the last that holds code was taken: {_describe(taken)}. "
-        f"Not used: {others}."
+        f"Not run: {'; '.join(map(_describe, others))}."
     )
-    return replace(taken, notes=(*taken.notes, note))
+    return LastAttempt(**asdict(replace(taken, notes=(*taken.notes, note))), others=others)
+
+
+def other_writing(submission: Submission) -> Iterator[tuple[Submission, dict[str, bytes]]]:
+    """Each attempt that was not run, with those of its files that are not code."""
+    for attempt in submission.others if isinstance(submission, LastAttempt) else ():
+        try:
+            files = read_uploads(attempt.uploads)
+        except Ungradable:  # The submission's note still names its files.
+            continue
+        yield attempt, {name: data for name, data in files.items() if not is_code(name)}
+
+
+class Locator:
+    """Tells where in the download a submission's file lies, under the name that the LMS gave it."""
+
+    def __init__(self) -> None:
+        self._entries = cache(_entries_by_offset)
+
+    def locate(self, submission: Submission, file: str) -> str:
+        for upload in submission.uploads:
+            if not upload.name or f"{file}/".startswith(f"{upload.name}/"):
+                entry = self._entries(upload.path)[upload.packed.offset] if upload.packed else ""
+                steps = (printable(upload.path), entry, file.removeprefix(upload.name).lstrip("/"))
+                return "/".join(filter(None, steps))
+        return file
+
+
+def _entries_by_offset(path: str) -> dict[int, str]:
+    with open(path, "rb") as file:
+        return {entry.packed.offset: entry.name for entry in list_zip(file, path) if entry.packed}
 
 
 def _holds_code(upload: Upload) -> bool:

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import asdict, astuple, replace
 
-from autograder.course.sheets import Row, Sheet, id_key, read_sheet, title_key
+from autograder.course.sheets import (
+    Row,
+    Sheet,
+    bare_id,
+    id_key,
+    name_key,
+    name_words,
+    read_sheet,
+    title_key,
+)
+from autograder.intake.canvas import is_test_student
 from autograder.model import Student, Submission, UserError
 
 TITLES = {
@@ -26,7 +35,7 @@ TITLES = {
 }
 IDS = ("lms_id", "sid", "login", "email")
 # Rows that are nobody: Canvas's own, and sums below a list.
-NOBODY = {"pointspossible", "manualposting", "studenttest", "total", "average", "mean"}
+NOBODY = {"pointspossible", "manualposting", "total", "average", "mean"}
 # The field that a download names its submissions by, so that a row keeps its id once work arrives.
 NAMED_BY = {"Canvas": "lms_id", "Moodle": "lms_id", "Blackboard": "login"}
 
@@ -40,13 +49,18 @@ class Roster:
 def read_roster(path: Path, kind: str) -> Roster:
     """Read a class list, or the grade sheet of the LMS that `kind` names."""
     sheet = read_sheet(path, *(title for titles in TITLES.values() for title in titles))
-    columns = _columns(sheet, kind)
+    canvas = kind == "Canvas" or sheet.column("SIS User ID", "SIS Login ID") is not None
+    columns = _columns(sheet, "Canvas" if canvas else kind)
     roster = Roster()
     lines: dict[tuple[str, str], tuple[Student, int]] = {}
     for row in sheet.rows:
         student = _student(row, columns)
         label = next(filter(None, astuple(student)), "")
-        if not re.search(r"\w", label) or title_key(label) in NOBODY:
+        if (
+            not re.search(r"\w", label)
+            or title_key(label) in NOBODY
+            or (canvas and is_test_student(label))
+        ):
             continue
         own = [(key, getattr(student, key)) for key in IDS[:3] if getattr(student, key)]
         earlier = [lines.setdefault(pair, (student, row.line)) for pair in own]
@@ -64,8 +78,7 @@ def read_roster(path: Path, kind: str) -> Roster:
 
 def _columns(sheet: Sheet, kind: str) -> dict[str, int | None]:
     columns = {key: sheet.column(*titles) for key, titles in TITLES.items()}
-    canvas = kind == "Canvas" or sheet.column("SIS User ID", "SIS Login ID") is not None
-    for key in ("lms_id",) if canvas else ("sid", "login"):
+    for key in ("lms_id",) if kind == "Canvas" else ("sid", "login"):
         if columns[key] is None:
             columns[key] = columns["id"]
             break
@@ -82,15 +95,20 @@ def _student(row: Row, columns: dict[str, int | None]) -> Student:
     cells = {key: row.text(column) for key, column in columns.items()}
     return Student(
         f"{cells['given']} {cells['family']}".strip() if not cells["name"] else cells["name"],
-        sid=cells["sid"].removeprefix("#"),
-        login=cells["login"].removeprefix("#"),
+        sid=bare_id(cells["sid"]),
+        login=bare_id(cells["login"]),
         email=cells["email"],
-        lms_id=re.sub(r"^\D+(?=\d)", "", cells["lms_id"]),
+        lms_id=re.sub(r"^\D+(?=\d)", "", bare_id(cells["lms_id"])),
     )
 
 
-def apply_roster(submissions: list[Submission], roster: Roster, kind: str) -> list[Submission]:
-    """The submissions with their owners filled in, and a row for everyone else on the roster."""
+def apply_roster(
+    submissions: list[Submission], roster: Roster, kind: str
+) -> tuple[list[Submission], set[str]]:
+    """The submissions with their owners filled in, and a row for everyone else on the roster.
+
+    Also gives those of their notes that tell of work whose owner was not found.
+    """
     index = _Index(roster, kind)
     matches = [index.owners(submission) for submission in submissions]
     claims: dict[int, list[str]] = defaultdict(list)
@@ -98,7 +116,7 @@ def apply_roster(submissions: list[Submission], roster: Roster, kind: str) -> li
         for _, candidates in owners:
             for candidate in candidates:
                 claims[candidate].append(submission.id)
-    rows, settled = [], set()
+    rows, settled, doubts = [], set(), set()
     for submission, owners in zip(submissions, matches):
         students, notes = [], []
         for student, candidates in owners:
@@ -109,6 +127,7 @@ def apply_roster(submissions: list[Submission], roster: Roster, kind: str) -> li
                 notes.append(_doubt(student, [roster.students[i] for i in candidates]))
             students.append(student)
         name = students[0].name if len(students) == 1 else submission.name
+        doubts.update(notes)
         notes[:0] = submission.notes
         rows.append(replace(submission, name=name, students=tuple(students), notes=tuple(notes)))
     strangers = [s.id for s, owners in zip(submissions, matches) if not any(c for _, c in owners)]
@@ -120,7 +139,7 @@ def apply_roster(submissions: list[Submission], roster: Roster, kind: str) -> li
     for i, student in enumerate(roster.students):
         if i not in settled:
             rows.append(_absent(student, claims[i], strangers, kind))
-    return rows
+    return rows, doubts
 
 
 class _Index:
@@ -130,7 +149,7 @@ class _Index:
         self.roster, self.kind = roster, kind
         self.places: dict[tuple[str, str], list[int]] = defaultdict(list)
         for place, student in enumerate(roster.students):
-            self.places["name", _name_key(student.name)].append(place)
+            self.places["name", name_key(student.name)].append(place)
             for joined in _joined_names(student.name) if kind == "Canvas" else ():
                 self.places["name", joined].append(place)
             self.places["mailbox", id_key(student.email.partition("@")[0])].append(place)
@@ -149,7 +168,7 @@ class _Index:
         found = {i for key, text in ids.items() for i in self.lookup(key, id_key(text))}
         # 007 and 7 are one id only where the roster does not have both.
         found = {i for i in found if self.exact(i, set(ids.values()))} or found
-        named = self.lookup("name", _name_key(student.name))
+        named = self.lookup("name", name_key(student.name))
         if self.kind == "Moodle":
             # A group's number can equal some participant's.
             found = {i for i in found if self.same_person(student, self.roster.students[i])}
@@ -162,22 +181,15 @@ class _Index:
         return any(getattr(self.roster.students[place], key) in ids for key in IDS)
 
     def same_person(self, student: Student, listed: Student) -> bool:
-        words = set(_name_key(student.name).split())
+        words = set(name_words(student.name))
         blind = len(words) == 1 and student.name.isalpha()
-        return blind or not listed.name or bool(words & set(_name_key(listed.name).split()))
-
-
-def _name_key(name: str) -> str:
-    """Equal for "Given Family", "Family, Given" and "given_family"."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())))
+        return blind or not listed.name or bool(words & set(name_words(listed.name)))
 
 
 def _joined_names(name: str) -> set[str]:
     """How Canvas may write a name in a file's: "familygiven", wherever the family name starts."""
-    words = name.split()
-    return {title_key("".join(words[i:] + words[:i])) for i in range(len(words))} - {
-        _name_key(name)
-    }
+    words = name_words(name)
+    return {"".join(words[i:] + words[:i]) for i in range(len(words))} - {name_key(name)}
 
 
 def _differ(a: Student, b: Student) -> bool:

@@ -107,5 +107,15 @@ def points(score: float | None) -> str:
     return "pending" if score is None else number(score)
 
 
+def standing(grade: Grade) -> str:
+    """The total, or what is earned while it is pending."""
+    return number(grade.so_far) + (" so far" if grade.waiting else "")
+
+
+def percent(part: int, whole: int) -> int:
+    """Rounded, but 0 only for none and 100 only for all."""
+    return min(max(round(100 * part / whole), 1), 99 + (part == whole)) if part and whole else 0
+
+
 def count(amount: float, noun: str) -> str:
     return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from autograder.course.sheets import save
 from autograder.gradebook.entries import Entry
 from autograder.gradebook.listing import Document
 from autograder.model import Result, Submission
@@ -65,9 +67,11 @@ class Reports:
             self.student(folder).rmdir()
 
     def zip_feedback(self, entries: Iterable[Entry], target: Path) -> None:
-        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        zipped = io.BytesIO()
+        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
             for entry in entries:
                 archive.write(self.student(entry.folder) / FEEDBACK, f"{entry.folder}.html")
+        save(target, zipped.getvalue())
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -53,7 +53,9 @@ class Bin(NamedTuple):
 
 
 class Overview:
-    def __init__(self) -> None:
+    def __init__(self, doubts: frozenset[str] = frozenset()) -> None:
+        """`doubts` are the notes that need a person. All others are only remarks."""
+        self._doubts = doubts
         self.entries: list[Entry] = []
         self.questions: defaultdict[str, QuestionTally] = defaultdict(QuestionTally)
         # By the check at fault. These are the course's to mend.
@@ -78,7 +80,7 @@ class Overview:
         for reason in _needs(entry, run.result):
             self.attention[reason].append(entry)
         for note in dict.fromkeys((*notes, *run.result.notes)):
-            self.remarks[note].append(entry)
+            (self.attention if note in self._doubts else self.remarks)[note].append(entry)
 
     def _tally(self, question: str, outcomes: list[Outcome]) -> None:
         tally = self.questions[question]
@@ -116,6 +118,11 @@ class Overview:
     def suspects(self) -> list[CheckTally]:
         checks = (check for tally in self.questions.values() for check in tally.checks.values())
         return [check for check in checks if check.suspect]
+
+    @property
+    def shared_labels(self) -> set[str]:
+        uses = Counter(entry.label for entry in self.entries)
+        return {label for label in uses if uses[label] > 1}
 
     @property
     def statuses(self) -> Counter[str]:

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from autograder.gradebook.entries import Entry, Move
 from autograder.gradebook.listing import Document
 from autograder.model import Result, Submission
-from autograder.report.feedback import count, points, remarks, sections
+from autograder.report.feedback import count, percent, points, remarks, sections, standing
 from autograder.report.overview import Overview
 from autograder.report.tables import days_late
 
@@ -62,6 +62,7 @@ def class_page(
         points=points,
         maximum=sum(points.values()),
         overview=overview,
+        shared_labels=overview.shared_labels,
         notes=notes,
         moves=moves,
         script=script,
@@ -85,7 +86,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        count=count, points=points, quote=quote, gutter=_gutter, days_late=days_late
+        count=count,
+        points=points,
+        percent=percent,
+        standing=standing,
+        quote=quote,
+        gutter=_gutter,
+        days_late=days_late,
     )
     return environment
 

@@ -9,6 +9,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import lms_samples as lms
 import psutil
 import pytest
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from autograder.gradebook.scoring import Run
 from autograder.grading.batch import grade_with
 from autograder.grading.export import read_record
 from autograder.model import Failure, UserError
+from autograder.report.feedback import percent, standing
 
 
 @pytest.fixture
@@ -291,3 +293,78 @@ def test_staff_can_read_a_notebook_without_its_outputs(handed, out):
     grade(hand_in(handed, {"n": {"n.ipynb": json.dumps({"cells": cells}).encode()}}), out)
     page = (out / "review/n.html").read_text()
     assert "The error falls." in page and "w = 1" in page and "saved output" not in page
+
+
+def brightspace(folder, *students):
+    files = {
+        f"{60123 + n}-7 - {student} - Mar 1, 2026 900 AM/{name}": data
+        for n, student in enumerate(students)
+        for name, data in files_of(result(ridge=wrong(), mistake="penalised")).items()
+    }
+    return lms.write_zip(folder / "in.zip", files)
+
+
+@pytest.mark.parametrize(
+    ("listed", "old"), [("id,name\n01,Ann\n00422,Al\n", "00422"), ("name\nAnn\nAl\n", "Al")]
+)
+def test_a_missing_student_who_hands_in_keeps_their_row(tmp_path, out, listed, old):
+    (roster := tmp_path / "roster.csv").write_text(listed)
+    grade(brightspace(tmp_path, "Ann"), out, roster=roster)
+    enter(out, old, extension_days="3")
+    summary = grade(brightspace(tmp_path, "Ann", "Al"), out, roster=roster)
+    assert len(summary.notes) == 1 and f"{old} now goes by the id 60124" in summary.notes[0]
+    assert [(move.entry.id, move.before.total) for move in summary.moves] == [("60124", 0)]
+    marks = rows(out / "marks.csv")
+    assert {id: row["extension_days"] for id, row in marks.items()} == {"60123": "", "60124": "3"}
+    (out / "marks.csv").write_text(f"student,slope\n{old},1\n60124,2\n")
+    with pytest.raises(UserError, match=f"also on line 2, under their other id, '{old}'"):
+        grade(tmp_path / "in.zip", out, roster=roster)
+
+
+def test_only_work_that_matches_nobody_needs_a_person(tmp_path, out):
+    (roster := tmp_path / "roster.csv").write_text("id,name\n1,María García\n2,Seán O'Brien\n")
+    download = brightspace(tmp_path, "Maria Garcia", "sean.obrien", "Stranger")
+    assert list(grade(download, out, roster=roster).overview.attention) == [
+        "Stranger is not on the roster."
+    ]
+    assert "handed in nothing" not in (out / "index.html").read_text()
+
+
+def test_namesakes_are_told_apart(tmp_path, out):
+    grade(brightspace(tmp_path, "Wei Li", "Wei Li", "Jo Kim"), out)
+    page = (out / "index.html").read_text()
+    assert all(f">{who}<" in page for who in ("Wei Li (60123)", "Wei Li (60124)", "Jo Kim"))
+
+
+def test_staff_can_read_or_find_written_answers(tmp_path, out):
+    first, later = (f"1-7 - A - Mar 1, 2026 {time} AM" for time in (900, 905))
+    files = {
+        f"{first}/lines.py": "",
+        f"{first}/onlinetext.html": "<style>unseen</style><p>a &lt; <b>b</b></p><p>c</p>",
+        f"{later}/essay.txt": "my essay",
+        f"{later}/plots.pdf": "%PDF",
+    }
+    for download in (
+        lms.write_zip(tmp_path / "in.zip", files),
+        lms.write_tree(tmp_path / "in", files),
+    ):
+        grade(download, out)
+        page = (out / "review/1.html").read_text()
+        assert "a &lt; b\nc" in page and "unseen" not in page
+        assert "my essay" in page and "another attempt, at 2026-03-01 09:05" in page
+        assert f"{download}/{later}/plots.pdf" in page
+
+
+def test_a_pending_mark_moves_only_if_what_is_earned_does(handed, out):
+    questions = CONFIG.questions | dict.fromkeys(("essay", "plot"), Question(5, manual=True))
+    engine = Scripted(replace(CONFIG, questions=questions))
+    grade(handed, out, engine)
+    enter(out, "007", essay="0")
+    enter(out, "b", essay="2")
+    (move,) = grade(handed, out, engine).moves
+    assert (standing(move.before), standing(move.entry.grade)) == ("6 so far", "8 so far")
+
+
+def test_pass_rates_are_rounded_but_not_to_all_or_none():
+    cases = [(6, 7), (999, 1000), (1, 1000), (7, 7), (0, 7), (0, 0)]
+    assert [percent(*case) for case in cases] == [86, 99, 1, 100, 0, 0]

@@ -1,8 +1,12 @@
+import zipfile
+
 import lms_samples as lms
 import msgspec
 import pytest
+from click.testing import CliRunner
 from scripted import Scripted, enter, grade, hand_in, result, rows, wrong
 
+from autograder.cli.staff import export
 from autograder.grading.export import fill_sheet, read_record, write_term
 from autograder.model import UserError
 
@@ -115,3 +119,45 @@ def test_columns_in_another_order(tmp_path):
     sheet = "Maximum Grade,Grade,Status,Full name,Identifier\n20,{},Submitted,A B,Participant 1\n"
     out = graded(tmp_path, {"A B": PARTLY})
     assert fill(out, sheet.format(""), scale=True)[0] == sheet.format("14")
+
+
+def test_another_assignments_grades_are_not_overwritten(tmp_path):
+    out = graded(tmp_path, {"a": PARTLY})
+    sheet = "Student,ID,SIS Login ID,Midterm (2)\nPoints Possible,,,10\nA,11,a,{}\n"
+    with pytest.raises(UserError, match=r"holds grades. Give --column"):
+        fill(out, sheet.format("1.00"))
+    assert fill(out, sheet.format("1.00"), column="Midterm")[0] == sheet.format("7")
+    assert fill(out, sheet.format(""))[0] == sheet.format("7")
+
+
+def test_canvas_test_student_and_ids_that_became_decimals(tmp_path):
+    files = {"a_11_901_result.json": SOURCES[1], "studenttest_12_902_result.json": SOURCES[0]}
+    sheet = CANVAS + 'A,11.0,,,A,,{},\nB,13.0,,,A,,,\n"Student, Test",12.0,,,A,,,\n'
+    (roster := tmp_path / "roster.csv").write_text(sheet.format(""))
+    summary = grade(lms.write_zip(tmp_path / "in.zip", files), tmp_path / "out", roster=roster)
+    assert summary.overview.scores == [7] and not summary.overview.remarks
+    assert summary.notes[0].startswith("Canvas's Test Student (12) was not used")
+    text, left = fill(tmp_path / "out", sheet.format(""))
+    assert (text, list(left.values())) == (sheet.format("7"), [["B (13)"]])
+
+
+def test_the_term_sheet_says_that_a_name_is_ambiguous(tmp_path):
+    classes = {"one": ["Wei Li", "Wei Li"], "two": ["Wei Li"], "three": ["Wei Li"]}
+    for name, students in classes.items():
+        files = {
+            f"{who}_{n}_assignsubmission_file/result.json": SOURCES[0]
+            for n, who in enumerate(students, 10 * len(name) + ord(name[1]))
+        }
+        grade(lms.write_zip(tmp_path / "in.zip", files), tmp_path / name, Scripted(name=name))
+    records = [read_record(tmp_path / name, print) for name in classes]
+    assert write_term(records, tmp_path / "term.csv") == ["Wei Li"]
+    notes = [row["note"] for row in rows(tmp_path / "term.csv").values()]
+    assert len(notes) == 4 and all("ambiguous" in n and "absent" not in n for n in notes)
+
+
+def test_feedback_goes_to_a_new_folder(tmp_path):
+    out, target = graded(tmp_path, {"a": RIGHT}), tmp_path / "new/x.zip"
+    arguments = [out, "--feedback", "--out", target, "--course", tmp_path]
+    assert CliRunner().invoke(export, list(map(str, arguments))).exit_code == 0
+    with zipfile.ZipFile(target) as archive:
+        assert archive.namelist() == ["a.html"]

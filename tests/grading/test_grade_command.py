@@ -102,7 +102,7 @@ def test_canvas(run, course, tmp_path):
     assert "in a Canvas download" in run(*grade)
     assert totals(course) == {"4822": "10", "4823": "4", "4824": "pending"}
     enter(course / "out", "4824", days_late="1")
-    assert "4824: pending to 9" in run(*grade)
+    assert "4824: 10 so far to 9" in run(*grade)
     said = run("export", "out", "--sheet", lms.canvas_sheet(tmp_path, 4))
     assert uploaded(course, "HW1 (7001)") == ["10", "4", "9", ""]
     assert "Family04" in said
