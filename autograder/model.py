@@ -215,6 +215,8 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     problem: str = ""
     # Nothing was handed in. `problem` says so too.
     missing: bool = False
+    # The attempts that are not graded. A written answer may have come with one.
+    others: tuple[Submission, ...] = ()
     # For staff: they can name other students.
     notes: tuple[str, ...] = ()
 

@@ -96,9 +96,13 @@ class Grader:
             trials = self.runner.run(worker, self.checks if checks is None else checks, blockers)
         loaded, failing = worker.loaded or Loaded([], {}), failing_questions(trials)
         started = [question for question in failing if _started(question, trials)]
+        # One that changes its input may pass its own checks, and still spoil its callers'.
+        faulty = list(
+            dict.fromkeys(c.question for c, t in trials.items() if t.failure or t.changed)
+        )
         evidence, carried, blocked = dict(trials), {}, {}
         if self.assignment.solution:
-            helpers = {q: self._failing_helpers(q, failing) for q in started}
+            helpers = {q: self._failing_helpers(q, faulty) for q in started}
             for question in filter(helpers.get, started):
                 evidence |= (again := self._carry(worker, question, helpers[question], trials))
                 if won := {check: trial for check, trial in again.items() if not trial.failure}:
@@ -107,7 +111,7 @@ class Grader:
             trials |= self._again(worker, [check for check in trials if trials[check].hurried])
             spread_forbidden(trials)
         else:
-            helpers = blocked = {q: found for q in started if (found := blockers(q, failing))}
+            helpers = blocked = {q: found for q in started if (found := blockers(q, faulty))}
         # A fault that comes in through a helper can give the very answers of a known mistake.
         suspects = {q: _callees(q, loaded, set(failing) - {*helpers.get(q, ())}) for q in started}
         clear = [q for q in started if not suspects[q] and q not in blocked]

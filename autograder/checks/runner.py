@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile
 
 import numpy as np
 from msgspec.structs import replace
@@ -49,8 +50,7 @@ class Runner:
         trials: Trials = {}
         timeouts: dict[str, list[Trial]] = defaultdict(list)
         failing: list[str] = []
-        # The questions that have failed in the worker's present process.
-        suspects: set[str] = set()
+        after: dict[Check, set[str]] = {}
         try:
             for check in checks:
                 late = timeouts[check.question]
@@ -59,34 +59,32 @@ class Runner:
                     continue
                 hurried = bool(blockers(check.question, failing))
                 share = min(time_share, TIME_SHARE) if late or hurried else time_share
-                trial = trials[check] = self._isolated(worker, check, share, suspects)
+                after[check] = worker.served - {check.question}
+                trial = trials[check] = self.attempt(worker, check, share)
                 if trial.failure and stop_at_failure:
-                    break
+                    return trials
                 if trial.failure and check.question not in failing:
                     failing.append(check.question)
                 if trial.failure and trial.failure.kind == "timeout":
                     late.append(_hurried(trial) if hurried else trial)
                     trials[check] = late[0]
+            for doubtful in _maybe_damaged(trials, after, failing):
+                self._retry_alone(worker, doubtful, trials)
         finally:
             self.session.end_pass()
         spread_forbidden(trials)
         return trials
 
-    def _isolated(self, worker: Worker, check: Check, share: float, suspects: set[str]) -> Trial:
-        """Faulty code can damage its process, say by replacing `np.mean`.
-
-        A process per question would double the cost of grading, so a new one is started only
-        when a check fails where another question has failed before it.
-        """
-        trial = self.attempt(worker, check, share)
-        if _is_suspect(trial) and suspects - {check.question}:
-            worker.stop()
-            suspects.clear()
-            if trial.failure and trial.failure.kind != "timeout":
-                trial = self.attempt(worker, check, share)
-        if _is_suspect(trial):
-            suspects.add(check.question)
-        return trial
+    def _retry_alone(self, worker: Worker, checks: list[Check], trials: Trials) -> None:
+        """Only a pass is taken over, since a hidden input may have been seen by now."""
+        worker.stop()
+        for check in checks:
+            first = trials[check]
+            slow = first.failure and first.failure.kind == "timeout"
+            again = self.attempt(worker, check, TIME_SHARE if slow else 1.0)
+            if again.sign == first.sign or (slow and again.failure):
+                return  # The other questions made no difference.
+            trials[check] = first if again.failure else again
 
     def attempt(
         self, worker: Worker, check: Check, time_share: float = 1.0, record: bool = False
@@ -116,8 +114,25 @@ class Runner:
         return None
 
 
-def _is_suspect(trial: Trial) -> bool:
-    return trial.failure is not None and trial.failure.kind not in ("not_started", "missing")
+def _maybe_damaged(
+    trials: Trials, after: dict[Check, set[str]], failing: list[str]
+) -> Iterator[list[Check]]:
+    """Each question's failed checks, if the code that ran before one could be to blame.
+
+    Faulty code can damage its process, say by replacing `np.mean`, and any code can fill it.
+    A process per question would double the cost of grading.
+    """
+
+    def is_doubtful(check: Check) -> bool:
+        failure, others = trials[check].failure, after.get(check, set())
+        if not failure or failure.kind in ("not_started", "missing") or trials[check].hurried:
+            return False
+        return bool(others if failure.kind == "memory" else others.intersection(failing))
+
+    for question in failing:
+        failed = [c for c in trials if c.question == question and trials[c].failure]
+        if doubtful := list(dropwhile(lambda check: not is_doubtful(check), failed)):
+            yield doubtful
 
 
 def _hurried(trial: Trial) -> Trial:

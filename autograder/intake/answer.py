@@ -236,6 +236,7 @@ def _modules(sources: list[Source], chosen: Source) -> dict[str, str]:
     folder = _folder(chosen)
     lines = (line for cell in chosen.cells for line in cell.source.split("\n") if "import" in line)
     imported = {word for line in lines for word in re.findall(r"\w+", line)}
+    sets_path = any("sys.path" in cell.source for cell in chosen.cells)
     modules = {}
     # Later entries win: the answer's own folder, then a file's own name, then `%%writefile`.
     for source in sorted(
@@ -247,7 +248,7 @@ def _modules(sources: list[Source], chosen: Source) -> dict[str, str]:
         nameable = all(part.isidentifier() for part in name.split(".")) and ".zip." not in name
         if source.path.startswith(folder) and nameable:
             modules[name] = text
-        elif _module_name(source.name) in imported:
+        if _module_name(source.name) in imported and (name not in modules or sets_path):
             modules.setdefault(_module_name(source.name), text)
     return modules
 

@@ -12,7 +12,7 @@ from datetime import datetime
 from functools import cache
 from pathlib import PurePosixPath
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from autograder.course.text import decode
 from autograder.intake.files import (
@@ -89,12 +89,6 @@ def _group(entries: Sequence[Upload]) -> list[Item]:
     return [Item(*key, groups[key]) for key in sorted(groups)]
 
 
-class LastAttempt(Submission, frozen=True):
-    """The attempt that is graded. A written answer may have come with one of the others."""
-
-    others: tuple[Submission, ...] = ()
-
-
 def last_attempts(attempts: Sequence[Submission]) -> list[Submission]:
     """One submission for each id: its last attempt that holds code."""
     by_id: dict[str, list[Submission]] = defaultdict(list)
@@ -116,12 +110,12 @@ def _last(attempts: list[Submission]) -> Submission:
         f"Of {len(attempts)} attempts, the last that holds code was taken: {_describe(taken)}. "
         f"Not run: {'; '.join(map(_describe, others))}."
     )
-    return LastAttempt(**asdict(replace(taken, notes=(*taken.notes, note))), others=others)
+    return replace(taken, notes=(*taken.notes, note), others=others)
 
 
 def other_writing(submission: Submission) -> Iterator[tuple[Submission, dict[str, bytes]]]:
     """Each attempt that was not run, with those of its files that are not code."""
-    for attempt in submission.others if isinstance(submission, LastAttempt) else ():
+    for attempt in submission.others:
         try:
             files = read_uploads(attempt.uploads)
         except Ungradable:  # The submission's note still names its files.

@@ -24,6 +24,7 @@ PROSE = re.compile(
 )
 STATEMENT = re.compile(r"\n(?=[^\s)\]}])")
 DEFINITION = re.compile(r"(?:async +)?(?:def|class)[ \t]+(\w+)|(\w+) *(?::[^=\n]*)?=(?!=)")
+BLOCK = re.compile(r"(?:if|elif|else|try|except|finally|with)\b[^\n]*\n")
 IMPORT = re.compile(r"from +\.*([\w.]+) +import\b(.*)", re.S)
 HEADER = re.compile(r"^[ \t]*(?:async +)?def[ \t]", re.M)
 NOTHING = re.compile(r"(?:raise +NotImplementedError\b.*|pass|\.\.\.|@.*|[rRuU]|)")
@@ -41,7 +42,7 @@ class Definition(NamedTuple):
         return "".join(self.code.split())
 
 
-def outline(cells: Iterable[Cell]) -> Iterator[tuple[str, Definition]]:
+def outline(cells: Iterable[Cell], depth: int = 3) -> Iterator[tuple[str, Definition]]:
     """Each top-level name and its definition, in order. `from m import *` is named "*"."""
     for cell in _unexported(cells):
         if WRITEFILE.match(cell.source):
@@ -51,6 +52,9 @@ def outline(cells: Iterable[Cell]) -> Iterator[tuple[str, Definition]]:
         for statement in STATEMENT.split(PROSE.sub(lambda match: match[1] or "", source)):
             if match := DEFINITION.match(statement):
                 yield match[1] or match[2], Definition(statement)
+            elif depth and (match := BLOCK.match(statement)):
+                body = Cell(statement[match.end() :])
+                yield from ((n, d) for n, d in outline([body], depth - 1) if "def " in d.code)
             elif match := IMPORT.match(statement):
                 for names in map(str.split, re.sub(r"[()\\]", " ", match[2]).split(",")):
                     if names:

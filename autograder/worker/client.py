@@ -72,6 +72,8 @@ class Worker(Endpoint):
         # Functions to put in place of the program's own, from the next start on.
         self.helpers: dict[str, Any] = {}
         self.printed = ""
+        # The questions whose code has run in the present process.
+        self.served: set[str] = set()
         self.changed: list[int | str] = []
         self._check: tuple[str, int] | None = None
         self._unloadable: Failure | None = None
@@ -105,6 +107,7 @@ class Worker(Endpoint):
         watchdog, self._watchdog = self._watchdog, None
         if watchdog is None:
             return 0
+        self.served = set()
         watchdog.stop()
         return watchdog.connection.close()
 
@@ -112,6 +115,8 @@ class Worker(Endpoint):
         if self._watchdog is None:
             self.start()
         check, self._check = self._check, None
+        if check:
+            self.served.add(check[0])
         return self._ask((check, *message), self.seconds)
 
     def start(self) -> None:

@@ -35,7 +35,7 @@ class Remote(Opaque):
     def __init__(self, endpoint: Endpoint, number: int, label: str) -> None:
         self._endpoint = endpoint
         self._number = number
-        self._label = label
+        self._label = self.__name__ = label
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._endpoint.call(self, args, kwargs)

@@ -31,7 +31,7 @@ def _axes_data(axes: Any) -> dict[str, Any]:
     bars = [patch for patch in axes.patches if isinstance(patch, Rectangle)]
     legend = axes.get_legend()
     return {
-        "title": axes.get_title(),
+        "title": axes.get_title() or axes.get_title("left") or axes.get_title("right"),
         "xlabel": axes.get_xlabel(),
         "ylabel": axes.get_ylabel(),
         "xscale": axes.get_xscale(),

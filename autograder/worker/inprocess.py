@@ -84,7 +84,7 @@ class _Guest(Server):
 
     def load(self, load: Load, announce: Callable[[int, bool], object] | None) -> None:
         super().load(load, None)
-        for name in (self.terms.module, *self.loader.modules):
+        for name in (self.terms.module, "__answers__", *self.loader.modules):
             self.cleanup.callback(sys.modules.pop, name, None)
 
     @contextlib.contextmanager
@@ -154,7 +154,7 @@ class _Resident(_Guest):
 
     def refusal(self, statement: Statement, lost: set[str]) -> str:
         """Why grading will not run a statement, or ""."""
-        if statement.code is None or not (statement.is_import or lost):
+        if statement.code is None or statement.is_spare or not (statement.is_import or lost):
             return ""
         for step in dis.get_instructions(statement.code):
             if step.opname == "LOAD_NAME" and step.argval in lost:
@@ -184,11 +184,8 @@ class _Resident(_Guest):
         if any(name.startswith("matplotlib") for name in self.terms.imports):
             import matplotlib.pyplot as plt
 
-            def close_new(earlier: set[int]) -> None:
-                for number in set(plt.get_fignums()) - earlier:
-                    plt.close(number)
-
-            self.cleanup.callback(close_new, set(plt.get_fignums()))
+            self.kept_figures = set(plt.get_fignums())
+            self.cleanup.callback(self.close_figures)
             self.swap_in(plt, "show", lambda *_, **__: None)
 
     def watch_the_time(self) -> None:

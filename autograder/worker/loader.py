@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 from autograder.model import Cell
@@ -44,6 +45,7 @@ class Loader:
         self.announce: Callable[[int, bool], object] | None = None
         self.after_statement: Callable[[], object] = lambda: None
         self.statements: list[Statement] = []
+        self.needed: set[str] = set()
         self.failed: list[tuple[Statement, str, str, bool]] = []
 
     def run(self, module: ModuleType, file: str, cells: Iterable[Cell]) -> None:
@@ -55,25 +57,49 @@ class Loader:
             name = f"{file}, cell {cell.number}" if cell.number else file
             linecache.cache[name] = (len(cell.source), None, cell.source.split("\n"), name)
             self.statements += split(cell.source, name, is_cell=bool(cell.number))
-        needed = self.needs(self.questions) - self._callables()
+        self.needed = self.needs(self.questions)
+        state = self._state()
         for number, statement in list(enumerate(self.statements))[first:]:
+            if statement.is_spare and not (statement.binds & self.needed) - namespace.keys():
+                continue
             essential = statement.is_definition or statement.is_import
-            essential |= bool((statement.binds | statement.reads) & needed)
-            essential |= not statement.binds.isdisjoint(self.questions)
+            essential |= bool(statement.binds & self.needed or statement.reads & state)
             self._run(number, statement, essential, namespace)
 
     def needs(self, names: Iterable[str]) -> set[str]:
-        """`names`, and every top-level name that their definitions lead to."""
+        """`names`, and every global that their definitions lead to."""
+        own = {name.partition(".")[0] for name in self.modules}
+        imports = (s for s in self.statements if s.is_import and s.mentions & own)
+        modules = set[str]().union(*(statement.binds for statement in imports))
         reads: dict[str, set[str]] = {}
-        for statement in self.statements:
+        for statement in (s for s in self.statements if not s.is_import):
+            # `helpers.distance(...)` reaches a function of the student's other file.
+            used = statement.mentions if statement.reads & modules else statement.reads
             for name in statement.binds:
-                reads.setdefault(name, set()).update(() if statement.is_import else statement.reads)
+                reads.setdefault(name, set()).update(used)
         found, frontier = set(names), list(names)
         while frontier:
-            new = (reads.get(frontier.pop(), set()) & reads.keys()) - found
+            new = reads.get(frontier.pop(), set()) - found
             found |= new
             frontier += new
         return found
+
+    def _state(self) -> set[str]:
+        """The data that the answers read, and the other functions that could set it up."""
+        needed = self.needed
+        made = [s for s in self.statements if s.is_definition or s.is_import]
+        state = needed.difference(self.builtins, *(statement.binds for statement in made))
+        others = [s for s in made if not s.binds & needed]
+        while setters := [s for s in others if s.reads & state and not s.binds <= state]:
+            state.update(*(statement.binds for statement in setters))
+        return state
+
+    def drop_scratch_arrays(self) -> None:
+        """They would count against the memory of every answer."""
+        for namespace in self.namespaces:
+            for name in namespace.keys() - self.needed:
+                if isinstance(value := namespace[name], np.ndarray) and value.nbytes > 2**20:
+                    del namespace[name]
 
     def problems(self) -> list[Problem]:
         needs = {question: self.needs([question]) for question in self.questions if self.failed}
@@ -81,10 +107,6 @@ class Loader:
             Problem(place, message, tuple(q for q in needs if needs[q] & statement.binds), real)
             for statement, place, message, real in self.failed
         ]
-
-    def _callables(self) -> set[str]:
-        kept = (s for s in self.statements if s.is_definition or s.is_import)
-        return set().union(*(statement.binds for statement in kept))
 
     def _run(
         self, number: int, statement: Statement, essential: bool, namespace: dict[str, Any]

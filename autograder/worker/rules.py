@@ -15,8 +15,8 @@ from types import FrameType
 from typing import Any
 
 
-class ForbiddenImport(ImportError):
-    """An ImportError, so that `try: import x` with a fallback works as it would without `x`."""
+class ForbiddenImport(ModuleNotFoundError):
+    """Of this class, so that `try: import x` with a fallback works as it would without `x`."""
 
 
 class ForbiddenCall(BaseException):
@@ -53,6 +53,7 @@ class Rules:
 
     def check_import(self, name: str) -> None:
         package = name.partition(".")[0]
+        package = "matplotlib" if package in ("mpl_toolkits", "pylab") else package
         if not any(package in names for names in (self.allowed, self.own_modules, _STANDARD)):
             allowed = ", ".join(sorted(self.allowed))
             raise ForbiddenImport(
@@ -108,11 +109,17 @@ class _Trap:
         self._rules, self._name, self._function = rules, name, function
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        # numpy may use the function for its own ends.
-        if self._name in self._rules.forbidden and self._rules.is_student(sys._getframe(1)):
+        caller = sys._getframe(1)
+        if caller.f_code.co_name in ("apply_along_axis", "apply_over_axes"):
+            caller = caller.f_back or caller
+        # Otherwise numpy may use the function for its own ends.
+        if self._name in self._rules.forbidden and self._rules.is_student(caller):
             self._rules.broken = self._name
             raise ForbiddenCall(self._name)
         return self._function(*args, **kwargs)
+
+    def __deepcopy__(self, memo: object) -> _Trap:
+        return self
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self._function, name)

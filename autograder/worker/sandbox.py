@@ -9,6 +9,7 @@ import contextlib
 import ctypes
 import errno
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -78,6 +79,8 @@ class Sandbox:
             os.setresuid(uid, uid, uid)
             resource.setrlimit(resource.RLIMIT_NPROC, (threads + 2, threads + 2))
         _prctl(_PR_SET_DUMPABLE, 0)
+        # The filter refuses to change modes, which would make `shutil.copy` fail.
+        shutil.copymode = shutil.copystat = lambda *_, **__: None
         die_with_parent()  # A change of uid clears this, and the filter forbids it.
         _prctl(_PR_SET_SECCOMP, 2, ctypes.addressof(self.filter))
 

@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 import msgspec
@@ -51,6 +51,7 @@ class Server(Endpoint):
         self.changed: list[int | str] = []
         self.cleanup = contextlib.ExitStack()
         self.swapped_out: dict[str, Any] = {}
+        self.kept_figures: set[int] = set()
         self.depth = 0
 
     def request(self, *message: Any) -> Any:
@@ -133,12 +134,15 @@ class Server(Endpoint):
         loader.after_statement = self.check_threads
         if load.skip_scratch:
             loader.scratch_left = 0
-        module = sys.modules[self.terms.module] = ModuleType(self.terms.module)
+        # A notebook may import some answers from the file that has the assignment's name.
+        name = "__answers__" if self.terms.module in program.modules else self.terms.module
+        module = sys.modules[name] = ModuleType(name)
         self.namespace = vars(module)
         sys.meta_path.insert(0, self.rules)
         loader.install(program.modules)
         self.rules.own_modules = {name.split(".")[0] for name in (*loader.modules, module.__name__)}
         loader.run(module, program.file, program.cells)
+        loader.drop_scratch_arrays()
         if load.swap:
             self.do_swap(*load.swap)
         loader.announce = None
@@ -166,12 +170,17 @@ class Server(Endpoint):
                 aliases = [key for key, value in namespace.items() if value is own and own]
                 namespace.update(dict.fromkeys(aliases, helper))
             self.namespace[name] = helper
+            if isinstance(own, FunctionType) and not own.__closure__:
+                # For those who hold on to it already, as a default argument or in a table.
+                own.__code__, own.__defaults__ = _forward.__code__, None
+                own.__kwdefaults__ = {"_to": helper}
 
     def do_call(self, function: Any, arguments: bytes, objects: list[Any]) -> Any:
         if isinstance(function, str):
             if not callable(self.namespace.get(function)):
                 raise Undefined(f"{function} is not defined as a function or class.")
             function = self.namespace[function]
+            self.close_figures()
         args, kwargs = wire.decode(arguments, objects.__getitem__)
         answer = self.invoke(function, args, kwargs)
         self.changed = []
@@ -179,6 +188,12 @@ class Server(Endpoint):
             now, before = _inputs(args, kwargs), _inputs(*wire.decode(arguments))
             self.changed = [key for key in before if _packed(now[key]) != _packed(before[key])]
         return answer
+
+    def close_figures(self) -> None:
+        """Or `plt.plot` would draw on what an earlier call, or scratch code, has left."""
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            for number in set(pyplot.get_fignums()) - self.kept_figures:
+                pyplot.close(number)
 
     def invoke(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return function(*args, **kwargs)
@@ -213,6 +228,10 @@ class Server(Endpoint):
             if frames and question != self.question and frames[-1].f_code in codes:
                 return question
         return ""
+
+
+def _forward(*args: Any, _to: Any, **kwargs: Any) -> Any:
+    return _to(*args, **kwargs)
 
 
 def _inputs(args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[int | str, Any]:

@@ -4,17 +4,23 @@ from __future__ import annotations
 import __future__
 
 import ast
+import copy
 import re
 import textwrap
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from types import CodeType
+
+from autograder.worker.names import bound_by, used_by
 
 # Magics whose argument is Python that runs as usual.
 _TRANSPARENT = "time|timeit|capture|prun"
-_MAGIC = re.compile(rf"(\s*)(?:%{{1,2}}(?:{_TRANSPARENT})\b(?: +-\w+(?: +\d+)?)* *(.*)|[%!].*)")
+_MAGIC = re.compile(
+    rf"(\s*)(\w+ *= *)?"
+    rf"(?:%{{1,2}}(?:{_TRANSPARENT})\b(?: +-\w+(?: +\d+)?)* *(.*)|%run +(\w+)(?:\.py)? *|[%!].*)"
+)
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
-_DEFINES = re.compile(r"^(?:(?:async +)?def|class)\b *(\w+)", re.M)
+_DEFINES = re.compile(r"(?:\A\s+|^)(?:(?:async +)?def|class)\b *(\w+)", re.M)
 _ASSIGNS = re.compile(r"^(\w+) *=", re.M)
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -31,18 +37,24 @@ class Statement:
     # Why there is no code: the line, and Python's message.
     fault: tuple[int, str] = (0, "")
     reads: frozenset[str] = frozenset()
+    # Attributes and imported modules too.
+    mentions: frozenset[str] = frozenset()
     is_definition: bool = False
     is_import: bool = False
     # Running it cannot take time: a `def` with no decorators and only constant defaults.
     is_instant: bool = False
+    # It runs only if an answer needs a name from it that nothing else has bound.
+    is_spare: bool = False
 
 
 def split(source: str, file: str, is_cell: bool) -> list[Statement]:
-    source = source.replace("\r\n", "\n").replace("\0", "")
+    source = source.lstrip("\ufeff").replace("\r\n", "\n").replace("\0", "")
     if is_cell:
         if re.match(rf"\s*%%(?!({_TRANSPARENT})\b)", source):
             return []  # Another language, such as %%bash.
-        source = re.sub(r"\A(\s*)%%.*", r"\1", source)
+        magic, source = source.lstrip()[:8], re.sub(r"\A(\s*)%%.*", r"\1", source)
+        if magic == "%%timeit":  # IPython keeps that cell's names to itself.
+            return _as_spares(split(source, file, is_cell=True))
         if source.lstrip("\n")[:1] in (" ", "\t"):
             source = textwrap.dedent(source)
     try:
@@ -51,21 +63,33 @@ def split(source: str, file: str, is_cell: bool) -> list[Statement]:
         return list(_recover(source.split("\n"), file))
 
 
-def names_in(code: CodeType) -> frozenset[str]:
-    inner = (names_in(value) for value in code.co_consts if isinstance(value, CodeType))
-    return frozenset(code.co_names).union(*inner)
-
-
 def _compile_all(nodes: list[ast.stmt], file: str) -> Iterator[Statement]:
     for node in nodes:
-        if isinstance(node, ast.Import) and len(node.names) > 1:
-            # One missing module must not take its neighbours with it.
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            # One missing name must not take its neighbours with it.
             for alias in node.names:
-                yield _compile(ast.copy_location(ast.Import([alias]), node), file)
+                single = copy.copy(node)
+                single.names = [alias]
+                yield _compile(single, file)
         elif (body := _exported_magic(node)) is not None:
             yield from split("\n" * (node.lineno - 1) + body, file, is_cell=True)
         elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             yield _compile(node, file)
+            yield from _as_spares(_compile_all(_passed_over(node), file))
+
+
+def _passed_over(node: ast.stmt) -> list[ast.stmt]:
+    """What a block would have run for the student, but may not run here."""
+    match node:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body):
+            return body
+        case ast.Try(body) | ast.With(body=body):
+            return [part for part in body if isinstance(part, ast.Import | ast.ImportFrom)]
+    return []
+
+
+def _as_spares(statements: Iterable[Statement]) -> list[Statement]:
+    return [replace(statement, is_spare=True) for statement in statements]
 
 
 def _exported_magic(node: ast.stmt) -> str | None:
@@ -81,7 +105,7 @@ def _exported_magic(node: ast.stmt) -> str | None:
 
 
 def _compile(node: ast.stmt, file: str) -> Statement:
-    statement = Statement(file, node.lineno, _binds(node))
+    statement = Statement(file, node.lineno, bound_by(node))
     statement.is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
     statement.is_import = isinstance(node, ast.Import | ast.ImportFrom)
     if isinstance(node, ast.FunctionDef) and not node.decorator_list:
@@ -91,25 +115,10 @@ def _compile(node: ast.stmt, file: str) -> Statement:
         # Annotations are not evaluated, so one that names a missing module costs nothing.
         flags = __future__.annotations.compiler_flag
         statement.code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
-        statement.reads = names_in(statement.code)
+        statement.reads, statement.mentions = map(frozenset, used_by(statement.code))
     except _UNPARSABLE as error:
         statement.fault = _fault(error, 0, node.lineno)
     return statement
-
-
-def _binds(node: ast.AST) -> set[str]:
-    match node:
-        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-            return {name}
-        case ast.alias(name, asname):
-            return {asname or name.partition(".")[0]}
-        case ast.Name(name, ast.Store()):
-            return {name}
-        case ast.Subscript(ast.Name(name), ctx=ast.Store()):
-            return {name}
-        case ast.Call() | ast.BinOp() | ast.Constant() | ast.Lambda() | ast.comprehension():
-            return set()
-    return set().union(*map(_binds, ast.iter_child_nodes(node)))
 
 
 def _recover(lines: list[str], file: str) -> Iterator[Statement]:
@@ -139,13 +148,37 @@ def _next_piece(lines: list[str], start: int) -> tuple[int, list[ast.stmt] | Exc
         parsed = _parse(lines, start, end)
     if isinstance(parsed, list):
         return end, parsed
-    # A `def` that has slipped off the margin must not take the statement above it along.
-    for slipped in range(start + 1, first_end):
-        if re.match(r" {1,3}(def|class) ", lines[slipped]):
-            if isinstance(above := _parse(lines, start, slipped), list):
-                return slipped, above
-            break
-    return first_end, first
+    fault = start + (getattr(first, "lineno", None) or 1) - 1
+    if lines[start].startswith("@") and fault == start and not _UNFINISHED.search(str(first)):
+        return start + 1, first  # No decorator, but a remark such as `@author: me`.
+    return _whole_above(lines, start, first_end, fault) or (first_end, first)
+
+
+def _whole_above(
+    lines: list[str], start: int, end: int, fault: int
+) -> tuple[int, list[ast.stmt]] | None:
+    """A line that has slipped off the margin must not take the statement above it along."""
+    slipped = (n for n in range(start + 1, min(fault, end)) if _is_slipped(lines, n))
+    cut = next(slipped, fault)
+    if not (start < cut < end and isinstance(above := _parse(lines, start, cut), list) and above):
+        return None
+    if isinstance(last := above[-1], ast.FunctionDef | ast.ClassDef):
+        indent = len(lines[cut]) - len(lines[cut].lstrip())
+        tail = last.body[-1]
+        # Otherwise the line is the function's own.
+        ended = isinstance(tail, ast.Return) and (tail.end_lineno or cut) < cut
+        if not (_DEFINES.match(lines[cut]) or (ended and indent < tail.col_offset)):
+            return None
+    return cut, above
+
+
+def _is_slipped(lines: list[str], index: int) -> bool:
+    """Whether this is a top-level definition, though it is indented."""
+    if not _DEFINES.match(lines[index]):
+        return False
+    above = "\n".join(lines[max(index - 3, 0) : index])
+    set_apart = re.search(r"(\n\s*\n|^ {4}return\b.*\n)\s*\Z", above, re.M)
+    return bool(lines[index][:4].strip() or set_apart)
 
 
 def _next_margin(lines: list[str], start: int) -> int:
@@ -170,7 +203,10 @@ def _parse(lines: list[str], start: int, end: int) -> list[ast.stmt] | Exception
             magic = _MAGIC.fullmatch(piece[index])
             if not magic:
                 return error
-            piece[index] = magic[1] + (magic[2] or "pass")
+            indent, target, code, script = magic.groups("")
+            piece[index] = indent + (
+                f"from {script} import *" if script else target + (code or "()")
+            )
 
 
 def _fault(error: Exception, offset: int, fallback: int) -> tuple[int, str]:

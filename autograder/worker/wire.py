@@ -10,6 +10,7 @@ from __future__ import annotations
 import json
 import math
 import numbers
+from array import ArrayType
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, MappingView
 from typing import Any
@@ -128,7 +129,7 @@ class _Flattener:
             return {"complex": [float(value.real), float(value.imag)]}
         if isinstance(value, numbers.Number):
             return float(value)  # type: ignore[arg-type]
-        if isinstance(value, range | deque | MappingView | Iterator):
+        if isinstance(value, range | deque | ArrayType | MappingView | Iterator):
             return self.each(value if isinstance(value, range) else list(value), depth)  # type: ignore[arg-type]
         if isinstance(value, np.random.RandomState):
             return {"RandomState": self.flatten(value.get_state(legacy=True), depth)}

@@ -133,6 +133,23 @@ FAULTY = {
         [HEADER, f"{Q2}\n def q1(x):\n    return x + x", Q3],
         r"line \d+: IndentationError",
     ),
+    "def under an import": (
+        [f"{HEADER}\n    def q1(x):\n        return x + x", Q2, Q3],
+        r"line \d+: IndentationError",
+    ),
+    "def after a tab": (
+        [HEADER, f"{Q2}\n\tdef q1(x):\n\t\treturn x + x", Q3],
+        r"line \d+: (Tab|Indentation)Error",
+    ),
+    "unfinished, and harmful": (q1("global np; np = 3; raise NotImplementedError"), "Not started"),
+    "slows the others": (
+        q1("sys.setprofile(lambda f, *_: f.f_code.co_name == 'q2' and time.sleep(99)); return x"),
+        "wrong in",
+    ),
+    "forbidden call through numpy": (
+        q1("np.apply_along_axis(np.multiply, 0, x, 2)"),
+        "np.multiply is not allowed",
+    ),
     "not defined": ([HEADER, Q2, Q3], "not defined"),
     "needs a failed statement": (
         [HEADER, "TWO = int(open('absent').read())", "def q1(x):\n    return TWO * x", Q2, Q3],
@@ -227,6 +244,10 @@ def scratch(*cells):
     return [HEADER, *cells, Q1, Q2, *cells, Q3]
 
 
+def uses(two, *cells):
+    return [HEADER, *cells, f"def q1(x):\n    return {two} * x", Q2, Q3]
+
+
 UNTIDY = {
     "right": RIGHT,
     "exception": scratch("1 / 0"),
@@ -290,5 +311,32 @@ UNTIDY = {
     "defined twice": [HEADER, "def q1(x):\n    return 0", Q1, Q2, Q3],
     "cells reordered": [Q3, Q2, Q1, Q1, HEADER],
     "Greek and emoji": q1("θ = '🙂'; print(θ)"),
+    "constant under a main guard": uses("K", "if __name__ == '__main__':\n    K = 2\n    input()"),
+    "Colab's test": uses(
+        "K", "try:\n    import google.colab\n    K = 0\nexcept ModuleNotFoundError:\n    K = 2"
+    ),
+    "imports in a block": uses(
+        "math.sqrt(4)", "try:\n    import absent\n    import math\nexcept ImportError:\n    pass"
+    ),
+    "one bad name in an import": uses("sqrt(4)", "from math import absent, sqrt"),
+    "indented scratch": uses("math.sqrt(4)", "import math\n print('hi')"),
+    "indented scratch below a function": [HEADER, f"{Q1}\n\n  print(q1(1))", Q2, Q3],
+    "a stray @": [HEADER, f"@author: me\n{Q1}", Q2, Q3],
+    "set up after endless scratch": uses(
+        "K * C.one * TABLE[0]",
+        *["while True:\n    pass"] * 3,
+        "TABLE = {}\nclass C: pass\ndef fill():\n    global K\n    K = 2\n    TABLE.update({0: 1})",
+        "def prepare():\n    fill()",
+        "prepare()\nC.one = 1",
+    ),
+    "assigned magics": uses("K", "K = %time 1 + 1\nfiles = !ls"),
+    "a large scratch array": uses("np.ones(10**7)[0] * 2", "unused = np.zeros(6 * 10**7)"),
+    "a large cache": [
+        HEADER,
+        "CACHE = {}\ndef q1(x):\n    CACHE[0] = CACHE or np.zeros(5 * 10**7)\n    return x + x",
+        Q2.replace("assert", "np.zeros(2 * 10**7); assert"),
+        Q3,
+    ],
+    "copies a file": q1("import shutil; open('a', 'w').close(); shutil.copy2('a', 'b')"),
     "main guard": [*RIGHT, "if __name__ == '__main__':\n    q1 = print"],
 }

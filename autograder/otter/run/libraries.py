@@ -7,7 +7,6 @@ import functools
 import importlib
 import mimetypes
 import os
-import shutil
 import zoneinfo
 from typing import Any
 from urllib.parse import quote
@@ -30,8 +29,6 @@ def adapt_to_confinement() -> None:
     zoneinfo.reset_tzpath([])  # The tzdata package can be read, and the system's copy cannot.
     mimetypes.init()
     os.environ.setdefault("USER", "student")  # `getpass` finds no account for a worker's uid.
-    # `shutil.copy` and its kin end by setting the copy's mode and times.
-    shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
     with contextlib.suppress(ImportError):
         _open_databases_without_locks()
 
