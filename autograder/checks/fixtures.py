@@ -11,7 +11,7 @@ import pytest
 
 from autograder.checks.attempt import Attempt
 from autograder.checks.calls import Call
-from autograder.compare.agreement import ByFunction, ByKey, Comparator
+from autograder.compare.agreement import ByKey, Comparator, as_comparator
 from autograder.compare.values import Opaque
 from autograder.worker.endpoint import Remote
 
@@ -91,11 +91,7 @@ class Match(Module):
         **tolerances: float,
     ) -> Match:
         """Say how to agree: by a comparator or function, by `key(answer)`, or by tolerances."""
-        if isinstance(comparator, type):
-            raise TypeError(f"write match({comparator.__name__}()), with the brackets")
-        if callable(comparator):
-            comparator = ByFunction(comparator)
-        comparator = comparator or Comparator()
+        comparator = as_comparator(comparator)
         if tolerances:
             comparator = replace(comparator, **tolerances)
         if key:

@@ -140,9 +140,29 @@ class ByFunction(Comparator):
             verdict = self.function(conform(actual, form_of(expected)), expected)
         except AssertionError as error:
             verdict = str(error)
+        if (each := as_numbers(verdict)) is not None and each.ndim and each.dtype == bool:
+            # Broadcasting would let an answer of another shape pass, an empty one included.
+            a, e = as_numbers(actual), as_numbers(expected)
+            if a is not None and e is not None and a.shape != e.shape:
+                return self.walk(a, e)
+            verdict = each.all()
         if verdict is None or (not isinstance(verdict, str) and verdict):
             return None
         return Mismatch(clip(str(verdict or "The answer does not agree with the reference's.")))
+
+
+def as_comparator(how: object) -> Comparator:
+    """What an author may give to `match` or `Each`: a comparator, a function or None."""
+    if isinstance(how, type):
+        raise TypeError(f"write {how.__name__}(), with the brackets")
+    if callable(how):
+        return ByFunction(how)
+    if how is None or isinstance(how, Comparator):
+        return how or Comparator()
+    raise TypeError(
+        f"{show(how)} is not a comparator or a function. "
+        "A tolerance needs its name, as in match(rtol=1e-3)"
+    )
 
 
 def _name(path: str) -> str:

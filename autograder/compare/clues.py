@@ -29,9 +29,15 @@ def find_clue(actual: Any, expected: Any, sizes: Collection[int] = ()) -> Clue |
     a, e = as_numbers(actual), as_numbers(expected)
     if a is None or e is None or a.size != e.size or not e.size:
         return None
+    if a.imag.any() or e.imag.any():
+        return None if e.imag.any() else Clue("The answer holds complex numbers.")
+    integers = e.dtype.kind in "biu"
     with np.errstate(all="ignore"):
         a, e = a.real.astype(float), e.real.astype(float)
-        return next(_shape_clues(a, e) if a.shape != e.shape else _value_clues(a, e, sizes), None)
+        if a.shape != e.shape:
+            return next(_shape_clues(a, e), None)
+        # A fault too fine for the tolerance used here would fit every pattern.
+        return None if _same(a, e) else next(_value_clues(a, e, sizes, integers), None)
 
 
 def confirmed(clue: Clue, clues: list[Clue | None]) -> bool:
@@ -41,7 +47,9 @@ def confirmed(clue: Clue, clues: list[Clue | None]) -> bool:
 
 
 def _same(a: Array, e: Array) -> bool:
-    return a.shape == e.shape and bool(Comparator().close(a, e).all())
+    """Among tiny values, the default `atol` would make any two the same."""
+    scale = min(1.0, abs(e[np.isfinite(e)]).max(initial=0.0))
+    return a.shape == e.shape and bool(Comparator(atol=Comparator.atol * scale).close(a, e).all())
 
 
 def _few(values: Array) -> bool:
@@ -58,7 +66,7 @@ def _shape_clues(a: Array, e: Array) -> Iterator[Clue]:
         yield Clue(f"The values are right, but need reshaping to {e.shape}.")
 
 
-def _value_clues(a: Array, e: Array, sizes: Collection[int]) -> Iterator[Clue]:
+def _value_clues(a: Array, e: Array, sizes: Collection[int], integers: bool) -> Iterator[Clue]:
     if (np.isnan(a) & ~np.isnan(e)).any():
         causes = "0/0, 0 * inf, log of a negative or an empty mean"
         yield Clue(f"The answer holds NaN. Look for {causes}.")
@@ -69,12 +77,15 @@ def _value_clues(a: Array, e: Array, sizes: Collection[int]) -> Iterator[Clue]:
     if _same(-a, e):
         text = "The answer is negated: it has the right size and the wrong sign."
         yield Clue(text, "negated", _few(e) and _same(e, np.round(e)))
-    # One zero is what many faults give, so it is no evidence of truncation.
-    if (a.any() or a.size > 1) and (_same(a, np.trunc(e)) or _same(a, np.floor(e))):
+    # Zeros or ones throughout are what placeholders give, so they are no evidence of truncation.
+    varied = np.unique(a).size > 1 if a.size > 1 else a.any()
+    if varied and (a % 1 == 0).all() and (_same(a, np.trunc(e)) or _same(a, np.floor(e))):
         text = "The answer is truncated to integers. Look for `//` or an array of integer dtype."
         yield Clue(text, "truncated", _few(a[a != e]))
     yield from _order_clues(a, e)
-    yield from _factor_clues(a, e, sizes)
+    # A wrong index or label is often a multiple of the right one.
+    if not (integers and _few(e)):
+        yield from _factor_clues(a, e, sizes)
     if np.unique(e).size > 2 and _same(a - (a - e).mean(), e):
         yield Clue(f"Every value is off by the same amount, {(a - e).mean():+.6g}.")
 

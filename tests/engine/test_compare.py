@@ -14,6 +14,7 @@ from autograder import (
     UpToSign,
     assert_frequencies,
 )
+from autograder.compare.agreement import as_comparator
 from autograder.compare.clues import confirmed, find_clue
 from autograder.compare.show import clip, show
 from autograder.compare.values import conform, form_of
@@ -98,7 +99,10 @@ def test_every_value_agrees_with_itself(value):
     assert agree(conform(value, form_of(value)), value)
 
 
-@given(values, values, st.sampled_from([Comparator(), UpToSign(), AnyOrder(), OneOf(1)]))
+COMPARATORS = [Comparator(), UpToSign(), AnyOrder(), OneOf(1), UpToRelabelling()]
+
+
+@given(values, values, st.sampled_from(COMPARATORS))
 def test_any_two_values_get_a_verdict_in_short_words(actual, expected, comparator):
     mismatch = comparator.compare(actual, expected)
     if mismatch:
@@ -149,6 +153,92 @@ def test_relabelling(rng):
     assert not agree(np.arange(9), labels, comparator)
 
 
+LABELS, NAMES = np.array([0, 1, 1, 2, 2, 2]), np.array([2, 0, 1])
+RENAMED, BACK, WORDS = NAMES[LABELS], np.argsort(NAMES), np.array(["a", "b", "c"])
+POINTS = np.random.RandomState(0).rand(6, 3)
+CENTRES, SHARES = POINTS[:3, :2], POINTS / POINTS.sum(axis=1, keepdims=True)
+COSTS, SIZES = [9.0, 5.0, 4.0], np.array([0.2, 0.5, 0.3])
+
+
+@pytest.mark.parametrize(
+    ("expected", "right", "wrong"),
+    [
+        (
+            (LABELS, CENTRES, COSTS),
+            (RENAMED, CENTRES[BACK], COSTS),
+            (RENAMED, CENTRES, COSTS),
+        ),
+        (
+            (LABELS, CENTRES, SIZES),
+            (RENAMED, CENTRES[BACK], SIZES[BACK]),
+            (RENAMED, CENTRES[BACK], SIZES),
+        ),
+        ((LABELS, COSTS), (RENAMED, np.array(COSTS)[BACK]), (RENAMED, COSTS)),
+        ((LABELS, SHARES), (RENAMED, SHARES[:, BACK]), (RENAMED, SHARES)),
+        ((LABELS, CENTRES.T), (RENAMED, CENTRES[BACK].T), (RENAMED, CENTRES.T)),
+        ((LABELS, POINTS), (RENAMED, POINTS), (RENAMED, POINTS[::-1])),
+        (
+            (LABELS, POINTS, CENTRES),
+            (RENAMED, POINTS, CENTRES[BACK]),
+            (RENAMED, POINTS, CENTRES),
+        ),
+        ([LABELS, CENTRES], (RENAMED, CENTRES[BACK]), [RENAMED, CENTRES]),
+        ((LABELS + 1, CENTRES), (RENAMED + 1, CENTRES[BACK]), (RENAMED + 1, CENTRES)),
+        ((LABELS, CENTRES), (RENAMED * 1.0, CENTRES[BACK]), (LABELS + 1, CENTRES)),
+        ((WORDS[LABELS], CENTRES), (WORDS[RENAMED], CENTRES[BACK]), (WORDS[RENAMED], CENTRES)),
+        (list("aabc"), list("bbca"), list("abbc")),
+        (([0, 1, 2], CENTRES), (NAMES, CENTRES[BACK]), (NAMES, CENTRES)),
+        (([0, 1, 1], CENTRES), ([2, 0, 0], CENTRES[BACK]), ([2, 0, 0], CENTRES[NAMES])),
+        (
+            ([-1, 0, 1, 1], CENTRES[:2]),
+            ([-1, 1, 0, 0], CENTRES[1::-1]),
+            ([0, -1, 1, 1], CENTRES[:2]),
+        ),
+    ],
+)
+def test_relabelling_of_several_members(expected, right, wrong):
+    assert agree(expected, expected, UpToRelabelling())
+    assert agree(right, expected, UpToRelabelling())
+    assert not agree(wrong, expected, UpToRelabelling())
+
+
+def test_a_fixed_member_is_not_renumbered():
+    assert agree((RENAMED, COSTS), (LABELS, COSTS), UpToRelabelling(fixed=(1,)))
+
+
+def test_a_function_may_give_a_verdict_per_element():
+    close = as_comparator(np.isclose)
+    assert agree([1, 2], np.array([1.0, 2.0]), close)
+    assert not any(agree(wrong, np.ones(2), close) for wrong in ([1, 2], 1, [[1], [1]]))
+    assert not agree([], 1.0, close)
+    with pytest.raises(TypeError, match="rtol="):
+        as_comparator(1e-3)
+
+
+@given(rngs)
+def test_sampling_of_strings(rng):
+    expected, right = rng.choice(["a", "b"], (2, 2000))
+    assert agree(right.tolist(), expected, SameDistribution())
+    assert "'a' makes up 100.0%" in SameDistribution().compare(["a"] * 2000, expected).reason
+    pairs = [list(zip(draws.tolist(), rng.rand(2000))) for draws in (right, expected)]
+    assert agree(*pairs, SameDistribution())
+    assert not agree(right[1:], expected, SameDistribution())
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected"),
+    [
+        ([3e-12, 1e-12, 7e-12], [1e-12, 5e-12, 2e-12]),
+        ([3e-12, 1], [1e-12, 1]),
+        (np.zeros(3), [0.2, 0.5, 0.7]),
+        (np.ones(3), [1.2, 1.5, 1.7]),
+        (3, 1),
+    ],
+)
+def test_a_likeness_by_chance_gets_no_clue(actual, expected):
+    assert find_clue(actual, expected, sizes=[3]) is None
+
+
 @given(rngs)
 def test_any_order(rng):
     rows = rng.randint(0, 3, (8, 2)) * 1.0
@@ -160,7 +250,7 @@ def test_any_order(rng):
 def test_any_order_counts_repeats_and_takes_any_items():
     assert not agree([1, 1, 2], [1, 2, 2], AnyOrder())
     assert agree([("b", [2]), ("a", [])], [("a", []), ("b", [2.0])], AnyOrder())
-    assert agree({3, 1}, [1, 3], AnyOrder())
+    assert agree({3, 1}, [1, 3], AnyOrder()) and agree(frozenset({3, 1}), [1, 3], AnyOrder())
     assert agree([[1.0], [2.0], ["x"]], [["x"], [1.5], [0.5]], AnyOrder(atol=0.6))
 
 
@@ -169,6 +259,8 @@ def test_one_of_and_each():
     each = Each(None, UpToSign(), rtol=0.1)
     assert agree((1.05, [-1, 2]), (1, [1, -2]), each)
     assert not agree((-1, [1, -2]), (1, [1, -2]), each)
+    larger = Each(None, lambda a, e: a > e, rtol=0.1)
+    assert agree((1.05, 3), (1, 2), larger) and not agree((1, 2), (1, 2), larger)
 
 
 @given(rngs)
@@ -196,6 +288,8 @@ M = np.array([[1.5, -2.25, 3.5], [4.75, 5.5, 6.25]])
         (M[0][:, None], M[0], "(3, 1), not (3,)"),
         (M.ravel(), M, "reshaping"),
         (-M, M, "negated"),
+        (-M * 1e-12, M * 1e-12, "negated"),
+        (M + 1j, M, "complex"),
         (M * 1.7, M, "1.7 times"),
         (1.3, 2.6, "0.5 times"),
         (2.6 * 7 / 6, 2.6, "n/(n−1) for n = 7"),
@@ -220,7 +314,7 @@ def test_an_unrelated_answer_gets_no_clue(rng):
 
 @pytest.mark.parametrize(
     ("actual", "expected"),
-    [(-4.0, -3.0), (1, 2), ([[1.0, 2], [0, 3]], [[1.5, 2], [0, 3]]), ([1, 0], [0, 1]), (1, -1)],
+    [(-4.0, -3.0), (1, 2.0), ([[1.0, 2], [0, 3]], [[1.5, 2], [0, 3]]), ([1, 0], [0, 1]), (1, -1)],
 )
 def test_a_pattern_that_could_be_chance_needs_the_other_checks(actual, expected):
     clue = find_clue(actual, expected, sizes=[4])
