@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from autograder.checks.attempt import Trial
 from autograder.checks.recording import KnownMistake, Sign
 from autograder.compare.agreement import ByFunction, ByKey, Comparator
+from autograder.compare.values import leaves
 from autograder.model import Diagnosis
 from autograder.worker import wire
+
+PLACEHOLDERS = (None, "", -1, 0, 0.5, 1)
+# Failing every check with one of those points to a mistake only if there are this many checks.
+SEVERAL = 3
 
 
 def diagnose(trials: dict[str, Trial], mistakes: Iterable[KnownMistake]) -> Diagnosis | None:
@@ -25,9 +32,20 @@ def fits(trials: dict[str, Trial], mistake: KnownMistake) -> bool:
     # A property check may draw at random, and then the same mistake gives other answers.
     if not all(alike[check] or failed[check].by_property for check in failed):
         return False
+    weak = len(failed) == len(trials) < SEVERAL
+    if weak and _like_a_placeholder([mistake.signs[check] for check in failed]):
+        return False
     kinds = {mistake.signs[check].kind for check in failed if alike[check]}
     # Many faults raise the same exception, so that counts only if it picks out certain checks.
     return "wrong" in kinds or ("raised" in kinds and len(failed) < len(trials))
+
+
+def _like_a_placeholder(signs: list[Sign]) -> bool:
+    """Whether `return 0`, or the like, would give all of these answers."""
+    if not all(sign.kind == "wrong" and sign.evidence for sign in signs):
+        return False
+    parts = list(leaves([wire.decode(sign.evidence) for sign in signs]))
+    return any(all(np.all(part == value) for part in parts) for value in PLACEHOLDERS)
 
 
 def _alike(trial: Trial, known: Sign) -> bool:

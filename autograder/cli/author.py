@@ -45,12 +45,14 @@ def new(name: str, course: Path) -> None:
 @course_option
 def list_assignments(course: Path) -> None:
     """List the course's assignments."""
+    from autograder.report.feedback import count
+
     assignments = Course.find(course).assignments()
     width = max((len(assignment.name) for assignment in assignments), default=0)
     for assignment in assignments:
         config = assignment.config
         points = sum(question.points for question in config.questions.values())
-        size = f"{len(config.questions):2} questions  {points:3g} points"
+        size = f"{count(len(config.questions), 'question'):>12}  {count(points, 'point'):>10}"
         click.echo(f"{assignment.name:<{width}}  {size}  {config.title}")
 
 

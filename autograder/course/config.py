@@ -16,6 +16,7 @@ from autograder.model import CourseError
 
 T = TypeVar("T")
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
+SETTINGS = ("title", "imports", "datasets")
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -68,18 +69,28 @@ def read_config(path: Path) -> Config:
         except msgspec.ValidationError as error:
             message = str(error).replace("Object contains unknown field", "unknown key")
             key = re.search(r"unknown key `(.*?)`|\.(\w+)(?:\[\d+\])?`$", message)
-            line = _line_of(text, after, (key[1] or key[2]) if key else "")
+            name = (key[1] or key[2]) if key else ""
+            if key and key[1] in SETTINGS:
+                message = _too_low(name)
+            line = _line_of(text, after, name)
             raise CourseError(f"{path}:{line}: {message}") from None
 
     # One question at a time, as msgspec's error does not say which entry of a dict is at fault.
     questions = table.get("questions")
     for name, entry in questions.items() if isinstance(questions, dict) else ():
+        if not isinstance(entry, dict):
+            fault = _too_low(name) if name in SETTINGS else f"write {name} = {{ points = 2 }}"
+            raise CourseError(f"{path}:{_line_of(text, 'questions', name)}: {fault}")
         question = convert(entry, Question, after=name)
         convert(question.limits, Limits, after=name)
         if not question.manual and (not name.isidentifier() or keyword.iskeyword(name)):
             line = _line_of(text, name)
             raise CourseError(f"{path}:{line}: {name!r} cannot be the name of a function or class")
     return convert(table, Config)
+
+
+def _too_low(setting: str) -> str:
+    return f"move `{setting}` above the first [heading]. TOML puts it in the table above it."
 
 
 def _line_of(text: str, *keys: str) -> int:

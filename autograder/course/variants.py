@@ -51,8 +51,13 @@ def find_variants(source: str, path: Path, questions: list[str]) -> list[Variant
         for marker, question in filter(None, map(_marking, node.decorator_list)):
             if marker != wanted:
                 raise CourseError(f"{place} is marked @{marker}, so it belongs in {marker}s.py")
-            if question not in questions:
+            if not question:
                 raise CourseError(f'{place} needs @{marker}("QUESTION") with a question\'s name')
+            if question not in questions:
+                raise CourseError(
+                    f"{place} is for {question!r}, which is not a question answered in code. "
+                    f"Those are: {', '.join(questions)}."
+                )
             if marker == "mistake" and not advice:
                 raise CourseError(f"{place} needs a docstring: the advice that students read")
             found[node.name].append(Variant(question, node.name, advice, path.stem, source))

@@ -31,7 +31,9 @@ def recorded(assignment: Assignment) -> Iterator[Grader]:
     with Launcher(assignment, confined=False) as launcher:
         # Only now, so that the zygote starts up while pytest is imported.
         from autograder.checks.grader import Grader
+        from autograder.verify.layout import require_layout
 
+        require_layout(assignment)
         with Grader(assignment, launcher) as grader:
             yield grader
 
@@ -93,21 +95,22 @@ def verify(assignment: Assignment, mutate: bool = False) -> Verdict:
     faults: list[str] = []
     try:
         with recorded(assignment) as grader:
+            from autograder.report.feedback import count
             from autograder.verify.mutants import surviving_mutants
             from autograder.verify.soundness import find_faults, find_warnings
 
             faults.extend(find_faults(grader))
             checked_files(grader)
             counts: dict[str, Sized] = {
-                "questions": assignment.questions,
-                "checks": grader.checks,
-                "mistakes": grader.recording.mistakes,
-                "alternatives": assignment.variants("alternatives"),
+                "question": assignment.questions,
+                "check": grader.checks,
+                "mistake": grader.recording.mistakes,
+                "alternative": assignment.variants("alternatives"),
             }
-            summary = ", ".join(f"{len(items)} {noun}" for noun, items in counts.items())
+            summary = ", ".join(count(len(items), noun) for noun, items in counts.items())
             total, survivors = surviving_mutants(grader) if mutate else (0, [])
             if mutate:
-                summary += f"; {total - len(survivors)} of {total} mutants caught"
+                summary += f"; {total - len(survivors)} of {count(total, 'mutant')} caught"
             warnings = list(find_warnings(grader))
             return Verdict(assignment.name, faults, warnings, summary, tuple(survivors))
     except CourseError as error:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from autograder.checks.diagnosis import fits
+from autograder.checks.diagnosis import SEVERAL, fits
 from autograder.checks.grader import Grader
 from autograder.checks.runner import Runner
+from autograder.compare.values import is_object, leaves
 from autograder.course.assignment import Assignment
 from autograder.course.text import decode
 from autograder.course.variants import Variant
 from autograder.model import CourseError, Program
+from autograder.worker import wire
 from autograder.worker.client import Worker
 
 OTHER_SALTS = ("another salt", "a third salt")
@@ -23,6 +25,7 @@ def find_faults(grader: Grader) -> Iterator[str]:
     yield from _imports_of_the_answer(grader.assignment)
     yield from _doubled_checks(grader.assignment)
     yield from stub_credit(grader)
+    yield from _nothing_compared(grader)
     yield from _alternatives(grader, grader.runner)
     yield from _mistakes(grader)
     yield from _unrepeatable(grader)
@@ -52,6 +55,20 @@ def stub_credit(grader: Grader) -> Iterator[str]:
     for check, trial in trials.items():
         if trial.failure is None:
             yield f"{check.place} passes with the stub, so blank work would earn marks."
+
+
+def _nothing_compared(grader: Grader) -> Iterator[str]:
+    for question in grader.assignment.questions:
+        # A check has a script only if it never asks `student`.
+        scripts = [grader.runner.scripts.get(check) for check in grader.checks_of(question)]
+        answers = (wire.decode(move.step.answer) for moves in scripts for move in moves or ())
+        parts = (part for answer in answers for part in leaves(answer))
+        if all(scripts) and all(part is None or is_object(part) for part in parts):
+            yield (
+                f"The checks of {question} compare no data, only None or objects, so an empty "
+                "answer would earn full marks. Does the reference lack a `return`? For a class, "
+                "match what a method returns or an attribute holds."
+            )
 
 
 def _stale_stub(assignment: Assignment) -> Iterator[str]:
@@ -119,7 +136,9 @@ def _mistake_fault(grader: Grader, variant: Variant, worker: Worker) -> str:
     if variant.name not in fitting:
         return (
             "is not diagnosed as itself. It needs a repeatable wrong answer, or an exception on "
-            f"some checks but not all. Its first failure: {failures[0].reason}"
+            "some checks but not all. An answer that a placeholder would give, such as 0, counts "
+            f"only if the question has {SEVERAL} checks or more. "
+            f"Its first failure: {failures[0].reason}"
         )
     twins = [name for name in fitting if name != variant.name]
     return f"cannot be told from {twins[0]}. Add a check on which they differ." if twins else ""

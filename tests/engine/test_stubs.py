@@ -94,6 +94,9 @@ def test_a_block_may_follow_given_code():
         ('title = "T"\n[questions]\na = {points = 1, limits = {second = 1}}', 3, "`second`"),
         ('title = "T"\n[questions]\na = {points = 1}\n[limits]\nmemory = 1', 5, "`memory`"),
         ('title = "T"\n[questions]\na-b = {points = 1}', 3, "name of a function"),
+        ('title = "T"\n[questions]\na = {points = 1}\nimports = ["x"]', 4, "move `imports` above"),
+        ('title = "T"\n[questions.a]\npoints = 1\ndatasets = ["x"]', 4, "move `datasets` above"),
+        ('title = "T"\n[questions]\na = 1', 3, "write a = { points"),
     ],
 )
 def test_a_faulty_key_is_placed(tmp_path, text, line, cause):

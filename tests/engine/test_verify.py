@@ -1,10 +1,11 @@
 """Each way in which an assignment can be unsound is found, and named."""
 
 import pytest
-from courses import make_course
+from courses import grade, grading, make_course
 
 from autograder.course.archive import zip_bytes
-from autograder.release.build import verify
+from autograder.model import CourseError
+from autograder.release.build import recorded, verify
 
 SOUND = {
     "toml": 'title = "T"\n[questions]\nscale = {points = 1}\nscale_twice = {points = 1}\n',
@@ -101,13 +102,52 @@ def test_a_sound_assignment_has_no_faults(tmp_path):
         ("mistakes", variant("mistake", "return x * by"), "other passes every check"),
         ("mistakes", variant("mistake", "return by + x"), "cannot be told from"),
         ("mistakes", variant("mistake", "return undefined"), "not diagnosed as itself"),
-        ("mistakes", '@mistake("scal")\ndef other(): pass', "mistakes.py:7: other needs"),
+        ("mistakes", '@mistake("scal")\ndef other(): pass', "'scal', which is not a question"),
+        ("mistakes", "@mistake\ndef other(): pass", "mistakes.py:7: other needs"),
+        ("public", "def test_scale_a(match): match(1e-3).scale(1, 2)", "as in match(rtol="),
         ("mistakes", '@mistake("scale")\ndef other(): pass', "needs a docstring"),
         ("alternatives", variant("alternative", "return x * 3"), "fails the alternative other"),
     ],
 )
 def test_faults(tmp_path, file, addition, fault):
     assert fault in "\n".join(verdict(tmp_path, **{file: addition + "\n"}).faults)
+
+
+CHECK = "def test_scale_more(match): match.scale(1, 2)"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fault"),
+    [
+        ("assignments/hw/test_hidden.py", CHECK, "is for staff"),
+        ("assignments/hw/mistakes.py", "", "is for staff"),
+        ("assignments/hw/old/alternatives.py", "", "is for staff"),
+        ("assignments/hw/test_more.py", CHECK, "Public checks go in"),
+        ("assignments/hw/conftest.py", CHECK, "Public checks go in"),
+        ("solutions/hw/test_public.py", CHECK, "Public checks go in"),
+        ("solutions/hw/hidden_tests.py", CHECK, "Public checks go in"),
+        ("assignments/hw/experiment.py", "load_dataset('d')", "experiment.py:1: .* data set 'd'"),
+    ],
+)
+def test_a_misplaced_file_stops_release_and_verify_alike(tmp_path, path, text, fault):
+    assignment = make_course(tmp_path, **SOUND)
+    (tmp_path / path).parent.mkdir(exist_ok=True)
+    (tmp_path / path).write_text(text)
+    with pytest.raises(CourseError, match=fault), recorded(assignment):
+        pass
+
+
+@pytest.mark.parametrize("body", ["x * 2", "return lambda: x", "return None, lambda: x"])
+def test_a_question_must_compare_data(tmp_path, body):
+    solution = SOUND["solution"].replace("return scale(x, 2)", body)
+    (fault,) = verify(make_course(tmp_path, **SOUND | {"solution": solution})).faults
+    assert "scale_twice compare no data" in fault
+
+
+def test_a_placeholder_is_not_named_as_a_mistake_on_two_checks(tmp_path):
+    mistakes = SOUND["mistakes"].replace("x + by", "x * (by > 100)")
+    with grading(make_course(tmp_path, **SOUND | {"mistakes": mistakes})) as grader:
+        assert not grade(grader, "def scale(x, by): return [0] * len(x)").diagnoses
 
 
 def test_a_stale_stub_is_a_fault(tmp_path):
