@@ -16,7 +16,10 @@ code { padding: 0.1em 0.25em; } pre { padding: 0.8rem; overflow-x: auto; }
 pre code { background: none; padding: 0; font-size: 1em; }
 table { border-collapse: collapse; display: block; overflow-x: auto; }
 th, td { border-bottom: 1px solid #8884; padding: 0.3rem 0.8rem; text-align: left; }
-math { font-size: 1.08em; } div.math { overflow-x: auto; padding: 0.5rem 0; }
+/* Brackets and roots stretch only in a font with a MATH table: Windows', Apple's, then Linux's. */
+math { font-size: 1.08em; font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math",
+  "Libertinus Math", "TeX Gyre Termes Math", "DejaVu Math TeX Gyre", "Noto Sans Math", math; }
+div.math { overflow-x: auto; padding: 0.5rem 0; }
 img { max-width: 100%; }
 """
 
