@@ -23,6 +23,7 @@ benchmark: .venv/base
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/full: .venv/base
+.venv/full: pyproject.toml
+	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev,otter,cluster]"
-	touch $@
+	touch $@ .venv/base

@@ -57,7 +57,7 @@ Scaler = { points = 1 }
 PUBLIC = """
 import pytest
 
-@pytest.mark.parametrize("x", [1, 3])
+@pytest.mark.parametrize("x", [1.0, 3.0])
 def test_double(match, x): match.double(x)
 def test_quadruple(match): match.quadruple(5)
 def test_eightfold(match): match.eightfold(5)

@@ -35,7 +35,7 @@ from autograder.otter.run.submission import read_program
 from autograder.otter.run.survey import read_test
 
 QUICK = ("basics", "seeded", "threshold", "assigned")
-QUICK_UNDER_OTTER = ("basics/magics", "basics/failing_cells", "basics/rebound", "assigned/wrong")
+QUICK_UNDER_OTTER = ("basics/magics", "basics/failing_cells", "basics/rebound")
 
 
 def slow_unless(names, quick):
