@@ -97,7 +97,7 @@ def row(work: str, ours: float, other: str, theirs: float, least: float) -> None
 
 @click.command()
 @click.option("--size", default=500, show_default=True, help="The class.")
-@click.option("--slow-size", default=60, show_default=True, help="The class for otter, nbgrader.")
+@click.option("--slow-size", default=200, show_default=True, help="The class for otter, nbgrader.")
 @click.option("--repeats", default=7, show_default=True, help="Runs of each short command.")
 @click.option("--venvs", default="benchmarks/.venvs", type=click.Path(path_type=Path))
 def main(size: int, slow_size: int, repeats: int, venvs: Path) -> None:

@@ -41,7 +41,7 @@ class Statement:
     mentions: frozenset[str] = frozenset()
     is_definition: bool = False
     is_import: bool = False
-    # Running it cannot take time: a `def` with no decorators and only constant defaults.
+    # It cannot take time: `import numpy`, or a `def` with no decorators and constant defaults.
     is_instant: bool = False
     # It runs only if an answer needs a name from it that nothing else has bound.
     is_spare: bool = False
@@ -108,6 +108,7 @@ def _compile(node: ast.stmt, file: str) -> Statement:
     statement = Statement(file, node.lineno, bound_by(node))
     statement.is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
     statement.is_import = isinstance(node, ast.Import | ast.ImportFrom)
+    statement.is_instant = isinstance(node, ast.Import) and node.names[0].name == "numpy"
     if isinstance(node, ast.FunctionDef) and not node.decorator_list:
         defaults = filter(None, [*node.args.defaults, *node.args.kw_defaults])
         statement.is_instant = all(isinstance(value, ast.Constant) for value in defaults)

@@ -18,15 +18,17 @@ import tempfile
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+import msgspec
 import numpy as np
 
 from autograder.course.config import Limits
+from autograder.model import Program
 from autograder.worker import wire
 from autograder.worker.faults import Overrun
+from autograder.worker.messages import Load, Terms
 from autograder.worker.pipes import Hangup, Pipes
 from autograder.worker.scratch import remove_tree
 from autograder.worker.server import Server
-from autograder.worker.statements import split
 
 MB = 2**20
 # Room to report that the memory has run out.
@@ -57,10 +59,17 @@ def _preload(imports: list[str]) -> None:
 
 
 def _rehearse() -> None:
-    """Python sets up its parser and specialises its bytecode on first use: 2 ms in each worker."""
+    """Python sets up its parser and specialises its bytecode on first use: 3 ms in each worker."""
+    source = "import numpy as np\ndef f(x):\n    return np.exp(x - x.mean(axis=0)).sum() / x.std()"
+    terms = Terms("rehearsal", [], Limits(), {"f": Limits()}, {"f": ()})
+    load = msgspec.msgpack.encode(Load(terms, Program.of("rehearsal.py", source)))
+    arguments = wire.pack(((np.eye(2),), {}))
+    streams, hooks = (sys.stdout, sys.stderr), list(sys.meta_path)
     for _ in range(10):
-        split("import numpy as np\ndef f(x, n=1):\n    return np.sum(x[:n] + 1)", "", False)
-        wire.decode(wire.encode((("f", 1), np.zeros((2, 2)), {"n": b""})))
+        server = Server(lambda request, respond: b"")
+        server.respond(wire.encode((None, "load", load, None)))
+        server.respond(wire.encode((("f", 0), "call", "f", *arguments)))
+    (sys.stdout, sys.stderr), sys.meta_path[:] = streams, hooks
 
 
 def _enter_scratch(scratch: str, data: str) -> None:
