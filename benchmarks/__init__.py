@@ -1,1 +1,1 @@
-"""Speed beside the peers (`python -m benchmarks`), and over the course (`benchmarks.wide`)."""
+"""Speed beside the peers, and over the course. `docs/speed.md` has the commands."""

@@ -53,7 +53,7 @@ class Peer:
         return graded
 
 
-def _in_parallel(work: Callable[[Any], Scores], items: list[Any]) -> Scores:
+def in_parallel(work: Callable[[Any], Scores], items: list[Any]) -> Scores:
     with ThreadPoolExecutor(CORES) as pool:
         return {id: score for part in pool.map(work, items) for id, score in part.items()}
 
@@ -78,7 +78,7 @@ class GradescopeUtils(Peer):
             run([self.bin / "python", DRIVERS / "unittest_run.py", self.folder], folder)
             return {student.id: json.loads((folder / "results.json").read_bytes())["score"]}
 
-        return _in_parallel(one, students)
+        return in_parallel(one, students)
 
 
 class Pytest(Peer):
@@ -95,7 +95,7 @@ class Pytest(Peer):
         return int(re.findall(r"(\d+) passed", output)[-1])
 
     def grade(self, students: list[Student]) -> Scores:
-        return _in_parallel(lambda s: {s.id: self._passed(self.folder / s.id)}, students)
+        return in_parallel(lambda s: {s.id: self._passed(self.folder / s.id)}, students)
 
     def check(self) -> None:
         assert self._passed(self.folder / "own") == workload.FULL_MARKS
@@ -135,7 +135,7 @@ class Otter(Peer):
             command = [self.bin / "python", DRIVERS / "otter_run.py", archive, *files]
             return dict(json.loads(run(command, self.folder).splitlines()[-1]))
 
-        return _in_parallel(share, [students[core::CORES] for core in range(CORES)])
+        return in_parallel(share, [students[core::CORES] for core in range(CORES)])
 
     def check(self) -> None:
         folder = self.folder / "dist/student"
@@ -189,7 +189,7 @@ class Nbgrader(Peer):
             run([self.bin / "nbgrader", "autograde", "hw", "--force"], course)
             return {}
 
-        return _in_parallel(share, self.courses)
+        return in_parallel(share, self.courses)
 
     def scores(self, graded: Scores) -> Scores:
         for course in self.courses:
