@@ -12,6 +12,7 @@ from autograder.checks.session import Session
 from autograder.course.assignment import Course
 
 COURSE = Course(ROOT)
+PICTURED = {path.stem for path in ROOT.glob("docs/images/*.png")}
 each_assignment = pytest.mark.parametrize("assignment", COURSE.assignments(), ids=COURSE.names)
 
 
@@ -44,8 +45,12 @@ def test_hard_coding_the_public_answers_earns_at_most_half(assignment):
     assert not [question for question in lead if lead[question] < 0]
 
 
-@each_assignment
-def test_the_experiment_draws_its_figures(assignment, tmp_path):
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=[] if n in PICTURED else pytest.mark.slow) for n in COURSE.names],
+)
+def test_the_experiment_draws_its_figures(name, tmp_path):
+    assignment = COURSE.assignment(name)
     folder = shutil.copytree(assignment.folder, tmp_path / assignment.name)
     (folder / "datasets").symlink_to(assignment.datasets)
     (folder / assignment.module_file).write_text(assignment.reference, encoding="utf-8")
