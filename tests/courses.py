@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
 from autograder.checks.grader import Grader
 from autograder.course.assignment import Course
 from autograder.model import Program
@@ -48,6 +50,14 @@ def grade(grader, source):
 
 def shares(grader, result):
     return {question: result.share(question) for question in grader.assignment.questions}
+
+
+def lost(grader, result):
+    return {question for question, share in shares(grader, result).items() if share < 1}
+
+
+def slow_unless(names, quick):
+    return [pytest.param(name, marks=() if name in quick else pytest.mark.slow) for name in names]
 
 
 def run(*arguments, cwd, ours=True, check=None, **options):

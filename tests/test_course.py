@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from courses import ROOT, autograder, run
+from courses import ROOT, autograder, run, slow_unless
 
 from autograder.checks.fixtures import Fixtures
 from autograder.checks.session import Session
@@ -45,10 +45,7 @@ def test_hard_coding_the_public_answers_earns_at_most_half(assignment):
     assert not [question for question in lead if lead[question] < 0]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(n, marks=[] if n in PICTURED else pytest.mark.slow) for n in COURSE.names],
-)
+@pytest.mark.parametrize("name", slow_unless(COURSE.names, PICTURED))
 def test_the_experiment_draws_its_figures(name, tmp_path):
     assignment = COURSE.assignment(name)
     folder = shutil.copytree(assignment.folder, tmp_path / assignment.name)

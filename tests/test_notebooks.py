@@ -5,7 +5,7 @@ import zipfile
 
 import nbformat
 import pytest
-from courses import autograder, grading, make_course, shares
+from courses import autograder, grading, make_course, shares, slow_unless
 from kernels import COURSE, Kernel, states, wrong_answer
 
 from autograder.intake.answer import choose_answer
@@ -189,10 +189,7 @@ def test_each_notebook_blank_and_solved(name, kernel, tmp_path):
         assert not any(output.figures for output in outputs.values())
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(n, marks=[] if n == "regression" else pytest.mark.slow) for n in COURSE.names],
-)
+@pytest.mark.parametrize("name", slow_unless(COURSE.names, ["regression"]))
 def test_every_cell_in_a_new_kernel(name, tmp_path):
     assignment, folder = COURSE.assignment(name), tmp_path / name
     autograder("release", name, "--out", tmp_path, cwd=COURSE.root, check=0)

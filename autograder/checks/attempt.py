@@ -274,7 +274,7 @@ class _Numbered(Opaque):
 
 
 def _as_sent(call: Call, arguments: bytes, functions: list[Any]) -> Call:
-    args, kwargs = wire.decode(arguments, functions.__getitem__)
+    args, kwargs = wire.unpack(arguments, functions)
     return call._replace(args=args, kwargs=kwargs)
 
 

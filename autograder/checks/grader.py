@@ -75,15 +75,14 @@ class Grader:
         modules = program.modules | self.assignment.given_modules
         return Worker(self.launcher, self.terms, replace(program, modules=modules), **options)
 
-    def reference(self, **options: Any) -> Worker:
+    def reference(self, variants: Sequence[Variant] = (), **options: Any) -> Worker:
         program = Program.of(self.assignment.module_file, self.assignment.reference)
-        return self.worker(program, **options)
+        modules = {variant.module: variant.source for variant in variants}
+        return self.worker(replace(program, modules=modules), **options)
 
     def swapped(self, variants: list[Variant]) -> Iterator[tuple[Variant, Worker]]:
         """The reference with each variant in turn. One process serves, as loading is the cost."""
-        program = Program.of(self.assignment.module_file, self.assignment.reference)
-        modules = {variant.module: variant.source for variant in variants}
-        with self.worker(replace(program, modules=modules)) as worker:
+        with self.reference(variants) as worker:
             for variant in variants:
                 worker.swap(variant.question, variant.module, variant.name)
                 yield variant, worker

@@ -6,8 +6,10 @@ import io
 import zipfile
 from collections.abc import Mapping
 
+from autograder.course.assignment import RECORDING
+
 # Compressed already.
-PACKED = ("answers.bin", ".zip")
+PACKED = (RECORDING, ".zip")
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

@@ -242,7 +242,7 @@ class Worker(Endpoint):
     def _serve(self, action: str, target: Any, *rest: Any) -> Any:
         if action == "call":
             arguments, objects = rest
-            args, kwargs = wire.decode(arguments, objects.__getitem__)
+            args, kwargs = wire.unpack(arguments, objects)
             return target(*args, **kwargs)
         if not any(target is value for value in self.exported.values()):
             raise TypeError("only a handle has attributes")

@@ -29,7 +29,7 @@ from autograder.worker.messages import Fault, Load
 from autograder.worker.output import Output
 from autograder.worker.pipes import Respond
 from autograder.worker.rules import ForbiddenImport
-from autograder.worker.server import Server
+from autograder.worker.server import UNNAMED, Server
 from autograder.worker.statements import Statement, split
 from autograder.worker.watchdog import TICK, TIME_SHARE, out_of_time
 
@@ -84,7 +84,7 @@ class _Guest(Server):
 
     def load(self, load: Load, announce: Callable[[int, bool], object] | None) -> None:
         super().load(load, None)
-        for name in (self.terms.module, "__answers__", *self.loader.modules):
+        for name in (self.terms.module, UNNAMED, *self.loader.modules):
             self.cleanup.callback(sys.modules.pop, name, None)
 
     @contextlib.contextmanager

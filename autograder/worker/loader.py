@@ -57,7 +57,7 @@ class Loader:
             name = f"{file}, cell {cell.number}" if cell.number else file
             linecache.cache[name] = (len(cell.source), None, cell.source.split("\n"), name)
             self.statements += split(cell.source, name, is_cell=bool(cell.number))
-        self.needed = self.needs(self.questions)
+        self.needed = set[str]().union(*self.needs().values())
         state = self._state()
         for number, statement in list(enumerate(self.statements))[first:]:
             if statement.is_spare and not (statement.binds & self.needed) - namespace.keys():
@@ -66,8 +66,8 @@ class Loader:
             essential |= bool(statement.binds & self.needed or statement.reads & state)
             self._run(number, statement, essential, namespace)
 
-    def needs(self, names: Iterable[str]) -> set[str]:
-        """`names`, and every global that their definitions lead to."""
+    def needs(self) -> dict[str, set[str]]:
+        """For each question, its own name and every global that its definition leads to."""
         own = {name.partition(".")[0] for name in self.modules}
         imports = (s for s in self.statements if s.is_import and s.mentions & own)
         modules = set[str]().union(*(statement.binds for statement in imports))
@@ -77,12 +77,7 @@ class Loader:
             used = statement.mentions if statement.reads & modules else statement.reads
             for name in statement.binds:
                 reads.setdefault(name, set()).update(used)
-        found, frontier = set(names), list(names)
-        while frontier:
-            new = reads.get(frontier.pop(), set()) - found
-            found |= new
-            frontier += new
-        return found
+        return {question: _reached(question, reads) for question in self.questions}
 
     def _state(self) -> set[str]:
         """The data that the answers read, and the other functions that could set it up."""
@@ -102,7 +97,7 @@ class Loader:
                     del namespace[name]
 
     def problems(self) -> list[Problem]:
-        needs = {question: self.needs([question]) for question in self.questions if self.failed}
+        needs = self.needs() if self.failed else {}
         return [
             Problem(place, message, tuple(q for q in needs if needs[q] & statement.binds), real)
             for statement, place, message, real in self.failed
@@ -161,6 +156,15 @@ class Loader:
         taken = sys.stdlib_module_names | {"numpy"}
         self.modules = {n: text for n, text in modules.items() if n.split(".")[0] not in taken}
         sys.meta_path.insert(0, self)
+
+
+def _reached(name: str, reads: dict[str, set[str]]) -> set[str]:
+    found, frontier = {name}, [name]
+    while frontier:
+        new = reads.get(frontier.pop(), set()) - found
+        found |= new
+        frontier += new
+    return found
 
 
 def describe(error: BaseException) -> str:

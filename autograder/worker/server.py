@@ -28,6 +28,8 @@ from autograder.worker.pipes import Respond
 from autograder.worker.rules import Rules
 
 Exchange = Callable[[bytes, Respond], bytes]
+# The answers' module, when they may import from another file that has the assignment's name.
+UNNAMED = "__answers__"
 
 
 class Server(Endpoint):
@@ -122,7 +124,7 @@ class Server(Endpoint):
         self.rules = Rules(self.terms.imports, self.is_student)
         self.loader = Loader(questions, {})
         self.load(load, announce)
-        uses = {q: [h for h in self.loader.needs([q]) if h in questions] for q in questions}
+        uses = {q: [h for h in used if h in questions] for q, used in self.loader.needs().items()}
         return msgspec.msgpack.encode(Loaded(self.loader.problems(), uses))
 
     def load(self, load: Load, announce: Callable[[int, bool], object] | None) -> None:
@@ -134,8 +136,7 @@ class Server(Endpoint):
         loader.after_statement = self.check_threads
         if load.skip_scratch:
             loader.scratch_left = 0
-        # A notebook may import some answers from the file that has the assignment's name.
-        name = "__answers__" if self.terms.module in program.modules else self.terms.module
+        name = UNNAMED if self.terms.module in program.modules else self.terms.module
         module = sys.modules[name] = ModuleType(name)
         self.namespace = vars(module)
         sys.meta_path.insert(0, self.rules)
@@ -181,7 +182,7 @@ class Server(Endpoint):
                 raise Undefined(f"{function} is not defined as a function or class.")
             function = self.namespace[function]
             self.close_figures()
-        args, kwargs = wire.decode(arguments, objects.__getitem__)
+        args, kwargs = wire.unpack(arguments, objects)
         answer = self.invoke(function, args, kwargs)
         self.changed = []
         if _packed((args, kwargs)) != arguments:

@@ -58,6 +58,11 @@ def pack(value: Any) -> tuple[bytes, list[Any]]:
     return encode(value, number), objects
 
 
+def unpack(data: bytes, objects: list[Any]) -> Any:
+    """The value that `pack` gave these for."""
+    return decode(data, objects.__getitem__)
+
+
 def decode(data: bytes, resolve: Callable[[Any], Any] = lambda _: Opaque()) -> Any:
     """The value in `data`, with arrays of its own. Raises only `WireError`."""
     end = 4 + int.from_bytes(data[:4], "big")

@@ -1,7 +1,7 @@
 """Named mistakes, one bug charged once, and short cuts, on the course's own `regression`."""
 
 import pytest
-from courses import ROOT, grade, grading, make_course, shares
+from courses import ROOT, grade, grading, lost, make_course, shares
 
 from autograder.checks.grader import Grader
 from autograder.course.assignment import Assignment, Course
@@ -32,10 +32,6 @@ def edited(*changes):
         assert old in source
         source = source.replace(old, new)
     return source
-
-
-def lost(grader, result):
-    return {question for question, share in shares(grader, result).items() if share < 1}
 
 
 def test_the_reference_gets_full_marks_and_the_stub_none(grader):

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from courses import ROOT, grade, grading, make_course, shares
+from courses import ROOT, grade, grading, lost, make_course
 
 from autograder.course.assignment import Course
 from autograder.course.stubs import definitions
@@ -57,10 +57,6 @@ def grader(tmp_path_factory):
 
 def notebook(*cells):
     return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
-
-
-def lost(grader, result):
-    return {question for question, share in shares(grader, result).items() if share < 1}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import json
 import re
 
 import pytest
-from courses import autograder, run
+from courses import autograder, run, slow_unless
 from otter_corpus import (
     BASICS,
     BASICS_FILES,
@@ -36,10 +36,6 @@ from autograder.otter.run.survey import read_test
 
 QUICK = ("basics", "seeded", "threshold", "assigned")
 QUICK_UNDER_OTTER = ("basics/magics", "basics/failing_cells", "basics/rebound")
-
-
-def slow_unless(names, quick):
-    return [pytest.param(name, marks=() if name in quick else pytest.mark.slow) for name in names]
 
 
 def grade(zip, submissions, out, *options):

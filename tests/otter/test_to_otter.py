@@ -3,7 +3,7 @@ import shutil
 import zipfile
 
 import pytest
-from courses import autograder, make_course, run
+from courses import autograder, make_course, run, slow_unless
 from kernels import COURSE, Kernel, wrong_answer
 
 from autograder.model import Program
@@ -106,10 +106,7 @@ def test_otter_s_checker_gives_our_verdicts(name, kernel, tmp_path):
             assert str(tmp_path) in kernel.value("__import__('autograder').__file__")
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(n, marks=[] if n == "regression" else pytest.mark.slow) for n in COURSE.names],
-)
+@pytest.mark.parametrize("name", slow_unless(COURSE.names, ["regression"]))
 def test_otter_s_commands_give_our_verdicts(name, tmp_path):
     assignment, folder = COURSE.assignment(name), tmp_path / name
     autograder("release", name, "--otter", "--out", tmp_path, cwd=COURSE.root, check=0)
