@@ -1,4 +1,7 @@
-"""Release or verify one assignment, from start to finish."""
+"""Release one assignment: record its answers, check its files, and write them.
+
+This imports neither numpy nor pytest, so that they load while the zygote starts up.
+"""
 
 from __future__ import annotations
 
@@ -7,35 +10,22 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from autograder.authoring.folder import student_files
 from autograder.authoring.layout import require_layout
 from autograder.authoring.leaks import find_leaks, solution_bodies
-from autograder.authoring.mutation import try_mutants
-from autograder.authoring.soundness import find_faults, find_warnings
-from autograder.checks.grader import Grader
 from autograder.checks.opening import open_grader
 from autograder.course import filenames
 from autograder.course.assignment import Assignment, files_in
 from autograder.errors import CourseError, UserError
 from autograder.files.archives import read_zip, zip_bytes
-from autograder.reports.amounts import count
 from autograder.source.program import Cell
 
-
-class Verification(NamedTuple):
-    """What `verify` found. The assignment is sound if there are no faults."""
-
-    name: str
-    faults: list[str]
-    warnings: list[str]
-    # Such as "3 questions, 6 checks, 2 mistakes, 1 alternative".
-    summary: str = ""
-    # The edits to the reference that no check noticed.
-    survivors: tuple[str, ...] = ()
+if TYPE_CHECKING:
+    from autograder.checks.grader import Grader
 
 
 @contextlib.contextmanager
@@ -48,35 +38,6 @@ def recorded(assignment: Assignment) -> Iterator[Grader]:
     _ = assignment.written  # Reading the model answers and rubrics checks them.
     with open_grader(assignment) as grader:
         yield grader
-
-
-def verify(assignment: Assignment, mutate: bool = False) -> Verification:
-    """Find every fault of an assignment. With `mutate`, also try small edits to its reference."""
-    faults: list[str] = []
-    survivors: list[str] = []
-    try:
-        with recorded(assignment) as grader:
-            faults.extend(find_faults(grader))
-            checked_files(grader)
-            summary = _summary(grader)
-            warnings = list(find_warnings(grader))
-            if mutate:
-                total, survivors, lookalikes = try_mutants(grader)
-                warnings += lookalikes
-                summary += f"; {total - len(survivors)} of {count(total, 'mutant')} caught"
-    except CourseError as error:
-        return Verification(assignment.name, [*faults, str(error)], [])
-    return Verification(assignment.name, faults, warnings, summary, tuple(survivors))
-
-
-def _summary(grader: Grader) -> str:
-    counts = [
-        count(len(grader.assignment.config.questions), "question"),
-        count(len(grader.checks), "check"),
-        count(len(grader.recording.mistakes), "mistake"),
-        count(len(grader.assignment.variants("alternatives")), "alternative"),
-    ]
-    return ", ".join(counts)
 
 
 def checked_files(grader: Grader, extra: dict[str, bytes] | None = None) -> dict[str, bytes]:

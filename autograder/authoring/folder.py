@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from autograder.authoring.handout import handout_page
 from autograder.authoring.pictures import with_pictures
 from autograder.authoring.requirements import release_requirements
 from autograder.authoring.resources import PACKAGE, resources_folder
@@ -42,6 +41,9 @@ def student_files(
     authors_requirements = decode(files.get(filenames.REQUIREMENTS, b""))
     files[filenames.REQUIREMENTS] = release_requirements(assignment, authors_requirements).encode()
     if assignment.handout:
+        # Typesetting takes a tenth of a small release's time to import.
+        from autograder.authoring.handout import handout_page
+
         if filenames.HANDOUT not in assignment.files:
             files[filenames.HANDOUT] = assignment.handout.encode()
         page = handout_page(assignment.config.title, with_pictures(assignment.handout, assignment))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from autograder.checks.calls import Call, NotRecorded, PackedCall
 from autograder.checks.check_run import DEPENDS_ON_STUDENT, CheckRun, Match, RecordedObject
 from autograder.checks.recording import RecordedCall
 from autograder.compare.agreement import Comparator
-from autograder.compare.clues import NO_RETURN, find_clue
+from autograder.compare.clues import NO_RETURN, Clue, find_clue
 from autograder.errors import CourseError
 from autograder.execution.host.process import Failed
 from autograder.execution.protocol import wire
@@ -20,6 +20,15 @@ from autograder.values.handles import Handle, is_object
 from autograder.values.kind import Array, Mismatch
 from autograder.values.nesting import conform, leaves
 from autograder.values.printing import clip, show
+
+
+class Disagreement(NamedTuple):
+    """How one answer differs from the reference's."""
+
+    failure: Failure
+    clue: Clue | None
+    # The comparator raised an exception over the answer.
+    has_raised: bool
 
 
 class Replayer(CheckRun):
@@ -52,25 +61,34 @@ class Replayer(CheckRun):
         if objects:
             self._keep_objects(actual, expected)
 
-    def is_plain(self, match: Match) -> bool:
-        """Whether a match compares only its answer, and that holds no object."""
-        recorded = self.recorded.calls[match.number]
-        if not recorded.is_compared or recorded.watched or recorded.arguments_after:
-            return False
-        handles: list[Any] = []
-        wire.decode(recorded.answer, handles.append)
-        return not handles
-
-    def make_plain_match(self, match: Match) -> None:
-        """Do as `make_match` does, but take an answer with the reference's very bytes as agreeing.
-
-        That the reference agrees with itself was tested when the recording was made.
-        """
-        expected = self.recorded.calls[match.number].answer
-        actual = self._perform(match.packed)
+    def answer_to(self, match: Match) -> Any:
+        """Make a match's call in the program, and leave the comparison to the caller."""
+        answer = self._perform(match.packed)
         self.comparator = match.comparator
-        if self.worker.answer_bytes != expected:
-            self._require_agreement(actual, wire.decode(expected), match.comparator)
+        return answer
+
+    def compare(self, actual: Any, expected: Any, comparator: Comparator) -> Disagreement | None:
+        """Say how the answer to the latest call is wrong, or give None if it agrees."""
+        has_raised = False
+        try:
+            mismatch = comparator.compare(actual, expected)
+        except Exception as error:
+            # It coped with the reference's answer when the recording was tested.
+            has_raised = True
+            compared = (actual, _part(comparator, expected))
+            mismatch = Mismatch(unusable_answer(error), compared=compared)
+        if mismatch is None:
+            return None
+        lengths = self.history[-1].unpacked().lengths()
+        clue = find_clue(mismatch.actual, mismatch.expected, lengths)
+        found, wanted = mismatch.compared or (actual, expected)
+        failure = Failure("wrong", mismatch.reason, expected=show(wanted), actual=show(found))
+        return Disagreement(failure, clue, has_raised)
+
+    def fail(self, disagreement: Disagreement) -> NoReturn:
+        """End the check with a wrong answer."""
+        self.clue = disagreement.clue
+        raise Failed(disagreement.failure)
 
     def _require_change(
         self, name: str, key: int | str, expected: Any, comparator: Comparator
@@ -91,19 +109,9 @@ class Replayer(CheckRun):
 
     def _require_agreement(self, actual: Any, expected: Any, comparator: Comparator) -> None:
         self.comparator = comparator
-        try:
-            mismatch = comparator.compare(actual, expected)
-        except Exception as error:
-            # It coped with the reference's answer when the recording was tested.
-            mismatch = Mismatch(
-                unusable_answer(error), compared=(actual, _part(comparator, expected))
-            )
-        if mismatch is None:
-            return
-        lengths = self.history[-1].unpacked().lengths()
-        self.clue = find_clue(mismatch.actual, mismatch.expected, lengths)
-        found, wanted = mismatch.compared or (actual, expected)
-        raise Failed(Failure("wrong", mismatch.reason, expected=show(wanted), actual=show(found)))
+        disagreement = self.compare(actual, expected, comparator)
+        if disagreement:
+            self.fail(disagreement)
 
     def _keep_objects(self, actual: Any, expected: Any) -> None:
         """Pair each object in the reference's answer with the one in the program's."""

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from autograder.checks import variables
-from autograder.checks.check_run import CheckRun, Match
+from autograder.checks.check_run import CheckRun
 from autograder.checks.fixtures import Fixtures
+from autograder.checks.known_checks import KnownCheck
 from autograder.checks.patience import Patience
 from autograder.checks.recorder import Recorder
 from autograder.checks.recording import RecordedCheck, Recording
@@ -53,11 +54,8 @@ class Runner:
         self._fixtures = fixtures
         self._salt = salt
         self.recording = recording
-        # A check that never asks `student` makes the same matches for everyone, so once they are
-        # known it needs no pytest.
-        self._known_matches: dict[Check, list[Match]] = {}
-        # Whether all the matches of such a check are plain ones.
-        self._is_plain: dict[Check, bool] = {}
+        # Those that have passed once without asking `student`.
+        self._known_checks: dict[Check, KnownCheck] = {}
 
     def run(
         self,
@@ -131,23 +129,13 @@ class Runner:
         replayer = Replayer(check, worker, recorded)
 
         def run_check() -> None:
-            if check in self._known_matches:
-                self._repeat_matches(replayer, self._known_matches[check])
+            if check in self._known_checks:
+                self._known_checks[check].replay(replayer)
             else:
                 self._run_check(replayer)
 
         with alarm(self._overrun_test(check, worker)):
             return self._judge(replayer, run_check, time_share)
-
-    def _repeat_matches(self, replayer: Replayer, matches: list[Match]) -> None:
-        """Make a check's known matches, without running its code."""
-        check = replayer.check
-        make = replayer.make_plain_match if self._is_plain.get(check) else replayer.make_match
-        for match in matches:
-            make(match)
-        # Only now, so that the reference's second pass tests every comparator.
-        if check not in self._is_plain:
-            self._is_plain[check] = all(map(replayer.is_plain, matches))
 
     def _judge(self, run: CheckRun, run_check: Callable[[], None], time_share: float) -> Verdict:
         """Run a check, and turn whatever it raises into a verdict."""
@@ -169,7 +157,7 @@ class Runner:
             reason = clip(explain(error, assignment), MOST_FAULT_CHARACTERS)
             return Verdict(Failure("course", reason))
         if error is None and run.matches and not run.has_asked_student and not run.scored:
-            self._known_matches[check] = run.matches
+            self._known_checks[check] = KnownCheck(run.matches)
         return verdict_of(run, error, self.recording.parameters)._replace(ran_after=ran_after)
 
     def _run_check(self, run: CheckRun) -> None:

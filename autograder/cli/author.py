@@ -17,7 +17,7 @@ from autograder.course import filenames
 from autograder.course.assignment import Assignment, Course
 
 if TYPE_CHECKING:
-    from autograder.authoring.build import Verification
+    from autograder.authoring.verification import Verification
 
 T = TypeVar("T")
 names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
@@ -98,10 +98,11 @@ def stubs(names: tuple[str, ...], course: Path) -> None:
 @course_option
 def verify(names: tuple[str, ...], mutate: bool, course: Path) -> None:
     """Prove that assignments are sound. Exits 0 only if they all are."""
-    from autograder.authoring import build
+    from autograder.authoring import verification
 
     all_sound = True
-    for verdict in _for_each_assignment(partial(build.verify, mutate=mutate), course, names):
+    work = partial(verification.verify, mutate=mutate)
+    for verdict in _for_each_assignment(work, course, names):
         _print_verdict(verdict)
         if verdict.faults:
             all_sound = False

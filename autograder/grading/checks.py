@@ -68,10 +68,12 @@ class ChecksEngine:
     def prepared(self, secrets: list[Path]) -> ChecksEngine:
         """Prove the sandbox unless submissions are trusted, and record the reference's answers."""
         from autograder.checks.opening import open_grader
-        from autograder.execution.host.probe import sandbox_starts
 
         assignment = self.assignment
         if self.trusting:
+            # It loads numpy, which `open_grader` would rather do while the zygote starts up.
+            from autograder.execution.host.probe import sandbox_starts
+
             confined = sandbox_starts(assignment)
             unreadable = None
         else:

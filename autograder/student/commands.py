@@ -5,7 +5,9 @@ Each command imports what is heavy only when it runs, so that the others start f
 
 from __future__ import annotations
 
+import atexit
 import contextlib
+import gc
 import os
 import sys
 import time
@@ -65,6 +67,8 @@ def run(commands: click.Group) -> None:
     # Checks are small, and starting BLAS's threads takes longer than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     allow_any_character()
+    # Or Python would search every library's objects for garbage, on its way out.
+    atexit.register(gc.freeze)
     commands()
 
 

@@ -8,8 +8,9 @@ import pytest
 from courses import ROOT
 from layouts import block, code, function, notebook, text, write_assignment
 
-from autograder.authoring.build import checked_files, recorded, verify
+from autograder.authoring.build import checked_files, recorded
 from autograder.authoring.sample import sample_submissions
+from autograder.authoring.verification import verify
 from autograder.checks.recording import Recording
 from autograder.course.assignment import Course
 from autograder.errors import CourseError

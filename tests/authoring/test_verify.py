@@ -3,7 +3,8 @@
 import pytest
 from courses import grade, grading, make_course
 
-from autograder.authoring.build import recorded, verify
+from autograder.authoring.build import recorded
+from autograder.authoring.verification import verify
 from autograder.errors import CourseError
 from autograder.files.archives import zip_bytes
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from courses import make_course
 
-from autograder.authoring.build import verify
+from autograder.authoring.verification import verify
 from autograder.course.variants import find_variants, remove_marks
 from autograder.errors import CourseError
 

@@ -59,12 +59,11 @@ def main(settings_json: str) -> None:
     server_class = pkgutil.resolve_name(settings.server)
     preload(settings.imports)
     _rehearse()
-    gc.freeze()  # A collection in a child would touch, and so copy, every page.
-    gc.enable()
     if settings.control is not None:
         _Zygote(settings, socket.socket(fileno=settings.control), server_class).serve()
         os._exit(0)  # The host is waiting, and to unload numpy would take 20 ms.
     else:
+        _start_collecting()
         pipes = Pipes.from_descriptors(os.dup(0), os.dup(1))
         _enter_scratch(settings.scratch)
         _serve(server_class, pipes, lambda limits: None)
@@ -89,6 +88,15 @@ def _rehearse() -> None:
         server.program.patches.close()
     sys.stdout, sys.stderr = streams
     sys.meta_path[:] = hooks
+
+
+def _start_collecting() -> None:
+    """Collect garbage from now on, but only among new objects.
+
+    To look at the others would touch them, and so copy their pages into every child.
+    """
+    gc.freeze()
+    gc.enable()
 
 
 def _enter_scratch(scratch: str) -> None:
@@ -135,6 +143,7 @@ class _Zygote:
                 from autograder.execution.child.sandbox import Sandbox
 
                 self._sandbox = Sandbox([*self._settings.readable, self._settings.data])
+            _start_collecting()
             with contextlib.suppress(ConnectionError):
                 while self._answer_request():
                     pass
