@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/base
 	$(BIN)/autograder demo
 
+# The tests start Python hundreds of times, so they need bytecode even where it is turned off.
 test: .venv/full
-	$(BIN)/pytest -n 2 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/full
 	$(BIN)/ruff check .

@@ -58,20 +58,18 @@ class KnownCheck:
         else:
             disagreement = replayer.compare(actual, wire.decode(expected), match.comparator)
             has_room = len(self._compared) < MOST_ANSWERS and len(answer) <= MOST_ANSWER_BYTES
-            if has_room and _would_repeat(match.comparator, actual, disagreement):
+            if has_room and _would_repeat(match.comparator, actual):
                 self._compared[key] = disagreement
         if disagreement:
             replayer.fail(disagreement)
 
 
-def _would_repeat(comparator: Comparator, actual: Any, disagreement: Disagreement | None) -> bool:
+def _would_repeat(comparator: Comparator, actual: Any) -> bool:
     """Whether a comparison is sure to end in the same way for the same bytes."""
     if type(comparator) is not Comparator:
         return False  # Any other may run an author's function, which could do anything.
-    if any(is_object(leaf) for leaf in leaves(actual)):
-        return False  # A handle's bytes do not say what it stands for.
-    # An exception may be the machine's doing.
-    return not (disagreement and disagreement.has_raised)
+    # A handle's bytes do not say what it stands for.
+    return not any(is_object(leaf) for leaf in leaves(actual))
 
 
 def _is_plain(recorded: RecordedCall) -> bool:

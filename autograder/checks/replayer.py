@@ -27,8 +27,6 @@ class Disagreement(NamedTuple):
 
     failure: Failure
     clue: Clue | None
-    # The comparator raised an exception over the answer.
-    has_raised: bool
 
 
 class Replayer(CheckRun):
@@ -69,12 +67,12 @@ class Replayer(CheckRun):
 
     def compare(self, actual: Any, expected: Any, comparator: Comparator) -> Disagreement | None:
         """Say how the answer to the latest call is wrong, or give None if it agrees."""
-        has_raised = False
         try:
             mismatch = comparator.compare(actual, expected)
+        except MemoryError:
+            raise  # It may be the machine's doing, so it says nothing about the answer.
         except Exception as error:
             # It coped with the reference's answer when the recording was tested.
-            has_raised = True
             compared = (actual, _part(comparator, expected))
             mismatch = Mismatch(unusable_answer(error), compared=compared)
         if mismatch is None:
@@ -83,7 +81,7 @@ class Replayer(CheckRun):
         clue = find_clue(mismatch.actual, mismatch.expected, lengths)
         found, wanted = mismatch.compared or (actual, expected)
         failure = Failure("wrong", mismatch.reason, expected=show(wanted), actual=show(found))
-        return Disagreement(failure, clue, has_raised)
+        return Disagreement(failure, clue)
 
     def fail(self, disagreement: Disagreement) -> NoReturn:
         """End the check with a wrong answer."""

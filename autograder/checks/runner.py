@@ -28,6 +28,7 @@ from autograder.checks.verdicts import (
 )
 from autograder.errors import MachineTrouble
 from autograder.execution.host.alarm import alarm
+from autograder.execution.host.process import Failed
 from autograder.execution.host.worker import Worker
 from autograder.results import Failure
 from autograder.values.printing import clip
@@ -152,6 +153,10 @@ class Runner:
         worker.end_check(failed=error is not None)
         if isinstance(error, _CheckOverrun):
             reason = f"{check.place} did not finish with this student's answer."
+            return Verdict(Failure("undecided", reason))
+        if isinstance(error, MemoryError) and not isinstance(error, Failed):
+            # Here in the host, either the answer or the machine could be to blame.
+            reason = f"{check.place} ran out of memory with this student's answer."
             return Verdict(Failure("undecided", reason))
         if error and not is_the_programs_fault(run, error):
             reason = clip(explain(error, assignment), MOST_FAULT_CHARACTERS)

@@ -13,7 +13,8 @@ class PausingTimer:
     """Calls `action` in a thread after `seconds`, unless it is cancelled first. It starts at once.
 
     It counts ticks and reads no clock, so a pause of any length, such as Ctrl-Z or a laptop's
-    sleep, costs at most one tick.
+    sleep, costs at most one tick. It has a thread of its own, and not the watchdog's `Ticker`,
+    because its action may wait for seconds.
     """
 
     def __init__(self, seconds: float, action: Callable[[], None]) -> None:

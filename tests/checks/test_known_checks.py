@@ -59,14 +59,15 @@ def test_any_order_gives_the_results_that_each_would_get_alone(assignment, monke
             assert grade(grader, program(name)) == alone[name], name
 
 
-def test_an_error_in_one_comparison_is_not_passed_on(assignment, monkeypatch):
+def test_a_comparison_that_runs_out_of_memory_holds_only_that_student(assignment, monkeypatch):
     def run_out_of_memory(*_):
         raise MemoryError
 
     with grading(assignment) as grader:
         with monkeypatch.context() as patch:
             patch.setattr(Comparator, "compare", run_out_of_memory)
-            assert lost(grader, grade(grader, program("rounded otherwise")))
+            result = grade(grader, program("rounded otherwise"))
+        assert {outcome.failure.kind for outcome in result.outcomes} == {"undecided"}
         assert not lost(grader, grade(grader, program("rounded otherwise")))
 
 

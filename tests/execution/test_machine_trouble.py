@@ -146,6 +146,15 @@ def test_a_check_that_never_ends_with_an_answer_goes_to_a_person(grader, monkeyp
     assert kinds(grade(grader, source)) == [None, "undecided"]
 
 
+def test_a_check_that_runs_out_of_memory_with_an_answer_goes_to_a_person(tmp_path):
+    public = "import numpy as np\ndef test_f(student): assert len(np.zeros(student.f())) == 3"
+    solution = "def f():\n    # BEGIN SOLUTION\n    return 3\n    # END SOLUTION"
+    toml = 'title = "T"\n[questions]\nf = { points = 1 }'
+    with grading(make_course(tmp_path, toml=toml, solution=solution, public=public)) as grader:
+        assert kinds(grade(grader, "def f(): return 2**55")) == ["undecided"]
+        assert kinds(grade(grader, "def f(): return [0] * 2**55")) == ["memory"]
+
+
 def start_grading(root, source, prefix=(), before=""):
     make_course(root, **COURSE)
     (root / "class").mkdir()

@@ -22,7 +22,8 @@ from autograder.gradebook.store import GRADEBOOK
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these set-ups are Linux's")
 IS_ROOT = os.name == "posix" and os.geteuid() == 0
-SETUPS = ["ordinary user", "root", "root without Landlock", "rootless container"]
+DEFAULT_LIMITS = "ordinary user, default limits"
+SETUPS = ["ordinary user", DEFAULT_LIMITS, "root", "root without Landlock", "rootless container"]
 FORMS = ("py", "ipynb")
 
 
@@ -99,19 +100,19 @@ def open_folder():
 )
 def graded(request, open_folder):
     setup, root = request.param, open_folder()
-    if setup != "ordinary user" and not IS_ROOT:
+    is_ordinary = setup.startswith("ordinary user")
+    if not is_ordinary and not IS_ROOT:
         pytest.skip("needs root")
     if setup == "rootless container" and not has_user_namespaces():
         pytest.skip("needs user namespaces")
-    # One set-up has the default limits and both forms. The others need not wait for those again.
-    whole = setup == "ordinary user"
-    toml = COURSE["toml"] + ("" if whole else "[limits]\nseconds = 2\n")
+    # Each endless answer takes its whole time limit, so only one set-up waits for the default.
+    toml = COURSE["toml"] + ("" if setup == DEFAULT_LIMITS else "[limits]\nseconds = 2\n")
     make_course(root / "course", **COURSE | {"toml": toml})
     rows = UNTIDY | {name: cells for name, (cells, _) in FAULTY.items()}
-    forms = FORMS if whole else ("py",)
+    forms = FORMS if is_ordinary else ("py",)
     write_class(root, rows, forms)
     prefix = []
-    if whole and IS_ROOT:
+    if is_ordinary and IS_ROOT:
         (root / "tmp").mkdir()
         subprocess.run(["chown", "-R", "65534:65534", root], check=True)
         prefix = as_ordinary_user(ROOT, root)
