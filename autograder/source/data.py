@@ -99,7 +99,15 @@ def _from_above(files: dict[str, bytes], answer: Source, quoted: set[str]) -> di
 def _is_data_if_named(name: str) -> bool:
     """Tell whether a file such as `.env` or a picture counts as data once the code names it."""
     is_dataset = name.lower().startswith(f"{filenames.DATASETS}/")
-    return not (is_code(name) or is_dataset or name == filenames.RECORDING or ".zip/" in name)
+    if is_dataset or name == filenames.RECORDING or ".zip/" in name:
+        return False
+    return not is_code(name) or _is_script_without_module(name)
+
+
+def _is_script_without_module(name: str) -> bool:
+    """Tell whether this is a script that no `import` can name, such as `my util.py`."""
+    parts = name.removesuffix(".py").split("/")
+    return name.endswith(".py") and not all(part.isidentifier() for part in parts)
 
 
 def _is_data(name: str) -> bool:

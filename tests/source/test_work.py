@@ -84,6 +84,12 @@ def test_what_the_answer_names_is_kept_whatever_it_is_called():
     assert set(program.files) == {".env", "assignment.toml"}
 
 
+def test_a_script_that_cannot_be_imported_can_be_run_by_its_path():
+    source = f"import runpy\nrunpy.run_path('my util.py')\n{FULL}"
+    program = choose({"hw.py": source, "my util.py": "K = 1", "old try.py": "K = 2"}).program
+    assert program.files == {"my util.py": b"K = 1"}
+
+
 def test_rivals_are_bounded():
     files = {f"hw ({n}).py": STUB.replace(GAP, f"    return {n}\n") for n in range(1, 40)}
     assert len(choose(files).rivals) == 4
