@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-Kind = Literal[
+FailureKind = Literal[
     "wrong",  # an answer that disagrees with the reference's, or lacks a property
     "raised",
     "not_started",
@@ -23,10 +23,10 @@ Kind = Literal[
     "undecided",  # the checks cannot tell whether the answer is right, so a person must
 ]
 # A failure of one of these kinds is never the student's. Its question waits for staff.
-PENDING_KINDS: tuple[Kind, ...] = ("course", "machine", "undecided")
+PENDING_KINDS: tuple[FailureKind, ...] = ("course", "machine", "undecided")
 
 # All that a student learns of a hidden failure. No word of it comes from their code.
-HIDDEN_REASONS: dict[Kind, str] = {
+HIDDEN_REASONS: dict[FailureKind, str] = {
     "wrong": "The answer is not right.",
     "raised": "Your code raised an exception.",
     "not_started": "Not started.",
@@ -54,7 +54,7 @@ SMALL_CASE = 30
 class Failure(Struct, frozen=True, omit_defaults=True):
     """Why a check failed. All fields are plain text of bounded length."""
 
-    kind: Kind
+    kind: FailureKind
     reason: str
     call: str = ""
     expected: str = ""
@@ -121,11 +121,12 @@ class Diagnosis(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True, omit_defaults=True, dict=True):
-    """One pass of an assignment's checks over one program. The dicts are keyed by question."""
+    """What the checks found in one program, after any retries. The dicts are keyed by question."""
 
     outcomes: tuple[Outcome, ...] = ()
     diagnoses: dict[str, Diagnosis] = {}
-    # The failing helpers that were replaced by the reference's, where that won checks back.
+    # The helpers that were replaced by the reference's, where that won checks back. One may have
+    # passed its own checks.
     carried: dict[str, tuple[str, ...]] = {}
     # The failing helpers that stand in the way, when there is no reference to replace them.
     blocked: dict[str, tuple[str, ...]] = {}

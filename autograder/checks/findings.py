@@ -8,7 +8,7 @@ from autograder.checks.diagnosis import diagnose
 from autograder.checks.helper_graph import HelperGraph
 from autograder.checks.lookup_tables import hold_lookup_table
 from autograder.checks.recording import Recording
-from autograder.checks.retries import Retries, faulty_questions
+from autograder.checks.retries import Retries, suspect_questions
 from autograder.checks.session import Check
 from autograder.checks.verdicts import Verdicts, failing_questions, unstarted_questions
 from autograder.compare.clues import NO_RETURN, confirmed
@@ -36,7 +36,7 @@ def result_of(
     """
     verdicts = retries.verdicts
     failing = failing_questions(verdicts)
-    faulty = faulty_questions(verdicts)
+    faulty = suspect_questions(verdicts)
     unstarted = unstarted_questions(verdicts)
     blocked, suspects, diagnoses = {}, {}, {}
     for question in failing:

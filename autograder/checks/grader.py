@@ -39,6 +39,7 @@ class Grader:
         self, assignment: Assignment, launcher: Launches, recording: Recording | None = None
     ) -> None:
         self.assignment = assignment
+        # For each variable, whether the reference's value is at hand. A release may lack it.
         if recording:
             ids = {name: comparing_check(name).id for name in recording.variables}
             variables = {name: id in recording.checks for name, id in ids.items()}

@@ -20,7 +20,10 @@ from autograder.source.program import Program
 
 
 class Programs:
-    """`variables` are the questions that are no function or class."""
+    """Makes the programs of one assignment, and a worker for any of them.
+
+    `variables` are the questions that are no function or class.
+    """
 
     def __init__(
         self, assignment: Assignment, launcher: Launches, variables: Collection[str]

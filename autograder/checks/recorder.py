@@ -57,7 +57,7 @@ class Recorder(CheckRun):
         for remote, label in self.unused_objects():
             if remote in self._keyed_objects:
                 raise CourseError(f"{label} gives a {remote._label}, and {CANNOT_LOOK_INSIDE}")
-            if not remote._is_own:
+            if not remote._is_the_programs:
                 raise CourseError(_uncompared(label, f"a {remote._label}"))
 
     def matches_data(self) -> bool:
@@ -170,8 +170,8 @@ class Recorder(CheckRun):
             if not is_object(value):
                 name = type(value).__name__
                 raise CourseError(
-                    f"a {name} is not a kind of value that can be recorded, "
-                    "so it can go to `student` only"
+                    f"a {name} is not a kind of value that can be recorded. "
+                    "Convert it to one that can, or make this call through the `student` fixture"
                 )
         for value in call.values():
             if any(value is seen for seen in self._from_student):
@@ -188,10 +188,11 @@ class Recorder(CheckRun):
 
     def _note_uses(self, packed: PackedCall) -> None:
         for value in (packed.call.target, *packed.objects):
-            own = self._in_this_program(value)
-            if isinstance(own, Remote):
-                self._used_objects.append(own)
-                if isinstance(value, OwnProxy) and not own._is_own and not packed.call.is_own:
+            remote = self._in_this_program(value)
+            if isinstance(remote, Remote):
+                self._used_objects.append(remote)
+                leaves_own_fixture = isinstance(value, OwnProxy) and not packed.call.is_own
+                if leaves_own_fixture and not remote._is_the_programs:
                     self.passed_on.add(value._label)
 
     def _note_uncompared(self, answer: Any, comparator: Comparator, label: str) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.results import Kind
+from autograder.results import FailureKind
 
 VERSION = 2
 # Version 2 added kinds of value and fields with defaults, so version 1 is read as it is.
@@ -50,7 +50,7 @@ class RecordedCheck(Struct, array_like=True):
 class FailureSignature(Struct, frozen=True, array_like=True):
     """How a check failed, exactly enough to tell whether two programs failed it alike."""
 
-    kind: Kind
+    kind: FailureKind
     # How many calls the check had made by then.
     calls: int
     # The last answer, or the message of the exception that came in its place.

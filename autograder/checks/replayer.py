@@ -32,11 +32,15 @@ class Disagreement(NamedTuple):
 class Replayer(CheckRun):
     """Makes a check's recorded calls in a program, and fails at the first that disagrees."""
 
-    # How many of the recorded calls the check has gone past.
-    _calls_passed = 0
+    # The number of the recorded call that the check should make next.
+    _next_call = 0
 
     def make_match(self, match: Match) -> None:
-        """Make a recorded call in the program, and fail unless the answers agree."""
+        """Make a recorded call in the program, and fail unless the answers agree.
+
+        `known_checks.py` has a short cut for a match that compares only its answer. If you add
+        another thing to compare here, add it to `_is_plain` there.
+        """
         recorded = self.recorded.calls[match.number]
         objects: list[RecordedObject] = []
 
@@ -133,13 +137,13 @@ class Replayer(CheckRun):
         Whether `list(v)` first asks for `len(v)` depends on the version of Python.
         """
         calls = self.recorded.calls
-        number = self._calls_passed
+        number = self._next_call
         label = calls[number].label if number < len(calls) else ""
         if call.special == "__iter__" and label == f"{call.subject}.__len__()":
             number += 1
         elif call.special and label != call.label:
             raise NotRecorded(f"no answer is recorded for {call.describe([])}")
-        self._calls_passed = number + 1
+        self._next_call = number + 1
         return number
 
     def _recorded_call(

@@ -61,7 +61,9 @@ class Rerunner:
             self._shared = self._first.twin(question)
             return self._run_shared(self._shared, checks, replacement, stop_at)
         service = self._service(replacement) if replacement.helpers else None
-        with self._first.twin(question, service, replacement.keeps_habits, until) as worker:
+        # Habits show in what the program works out as it loads, too.
+        early = replacement.keeps_habits
+        with self._first.twin(question, service, early=early, until=until) as worker:
             verdicts = self._runner.run(worker, checks, stop_at=stop_at)
         return Rerun(verdicts, service.calls if service else {})
 

@@ -5,7 +5,7 @@
 3. With its full time, if it was cut short because a helper is faulty.
 4. For a variable, as it stood before later code changed it.
 
-Each runs in another process, through `rerun`. A retry can turn a failure into a pass, or leave it
+Each runs in another process, through `rerun`. A retry can win a failed check back, or leave it
 undecided. Only the third may change what a failure says, as it runs public checks first. The
 others' processes may have seen a hidden input or the reference's answers.
 """
@@ -74,8 +74,7 @@ class Retries:
     def __init__(self, verdicts: Verdicts, rerun: Reruns, choices: Collection[str] = ()) -> None:
         self.verdicts = dict(verdicts)
         self._rerun = rerun
-        # The questions that the first pass found fault with.
-        self._faulty = faulty_questions(verdicts)
+        self._suspects = suspect_questions(verdicts)
         # These depend on nothing, and a retry would only be a second guess.
         self._choices = choices
         # For each check, the run that shows best what its own answer does. Diagnosis uses these.
@@ -131,8 +130,8 @@ class Retries:
             own = {check: one for check, one in self.verdicts.items() if check.question == question}
             if any(one.scored or one.is_pending or one.kind == "forbidden" for one in own.values()):
                 continue
-            faulty = failing_questions(self.verdicts)
-            helpers = graph.blockers(question, faulty) if graph else ()
+            failing = failing_questions(self.verdicts)
+            helpers = graph.blockers(question, failing) if graph else ()
             replacements = dict.fromkeys([Replacement(), Replacement(tuple(helpers))])
             for replacement, moment in itertools.product(replacements, moments[question]):
                 rerun = self._rerun(list(own), replacement, has_timed_out, until=moment)
@@ -157,10 +156,11 @@ class Retries:
             self.carried[question] = at_fault or helpers
 
     def _retry_with_producers(self, question: str, graph: HelperGraph, failing: list[str]) -> None:
-        """As a last resort, give a backward pass the cache of the reference's forward pass.
+        """As a last resort, replace the producers: the questions that its checks call with `own`.
 
-        The student's cache may hold other things, so a new failure shows nothing. Only the same
-        failure with either cache is surely the question's own.
+        A layer's `backward` then gets the cache of the reference's `forward`. The student's cache
+        may hold other things, so a new failure shows nothing. Only the same failure with either
+        cache is surely the question's own.
         """
         producers = [one for one in graph.producers.get(question, ()) if one in failing]
         checks = failed_checks(self.verdicts, question)
@@ -190,7 +190,7 @@ class Retries:
         if not wrong_helpers:
             checks = self._unscored(checks)
             stop_at = has_timed_out
-        if set(replacement.helpers).isdisjoint(self._faulty):
+        if set(replacement.helpers).isdisjoint(self._suspects):
             stop_at = self._shows_own_bug
         if not checks:
             return
@@ -272,7 +272,7 @@ def _replacements(question: str, graph: HelperGraph, verdicts: Verdicts) -> list
         others = [helper for helper in with_partners if helper not in producers]
         return graph.replaceable(question, others, unstarted)
 
-    faulty = replaceable(faulty_questions(verdicts))
+    faulty = replaceable(suspect_questions(verdicts))
     called = replaceable(graph.in_program.get(question, ()))
     replacements = [Replacement(faulty), Replacement(tuple(dict.fromkeys(faulty + called)))]
 
@@ -296,7 +296,7 @@ def _is_same_failure(first: Verdict, second: Verdict) -> bool:
     return first.failure.fingerprint == second.failure.fingerprint
 
 
-def faulty_questions(verdicts: Verdicts) -> list[str]:
+def suspect_questions(verdicts: Verdicts) -> list[str]:
     """Give the questions that fail, or that change their input, which may spoil their callers."""
     faulty = [check.question for check, one in verdicts.items() if one.failure or one.changed]
     return list(dict.fromkeys(faulty))

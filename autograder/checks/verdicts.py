@@ -20,7 +20,7 @@ from autograder.compare.clues import Clue
 from autograder.errors import CourseError
 from autograder.execution.host.process import Failed
 from autograder.execution.protocol import wire
-from autograder.results import HIDDEN_REASONS, PENDING_KINDS, Failure, Kind, score_text
+from autograder.results import HIDDEN_REASONS, PENDING_KINDS, Failure, FailureKind, score_text
 from autograder.values.handles import is_object
 from autograder.values.limits import WireError
 from autograder.values.nesting import leaves
@@ -52,7 +52,7 @@ class Verdict(NamedTuple):
     scored: Scored | None = None
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> FailureKind | None:
         return self.failure.kind if self.failure else None
 
     @property
@@ -77,14 +77,15 @@ def has_timed_out(verdict: Verdict) -> bool:
 
 
 def failing_questions(verdicts: Verdicts) -> list[str]:
+    """Give the questions with a check that did not pass, even if that is pending."""
     failed = [check.question for check, verdict in verdicts.items() if verdict.failure]
     return list(dict.fromkeys(failed))
 
 
 def failed_checks(verdicts: Verdicts, question: str) -> list[Check]:
-    """Give the checks of a question that failed through the program's own doing."""
-    own = [check for check in verdicts if check.question == question]
-    return [check for check in own if verdicts[check].failure and not verdicts[check].is_pending]
+    """Give the checks of a question that failed by the program's doing, and so are not pending."""
+    checks = [check for check in verdicts if check.question == question]
+    return [one for one in checks if verdicts[one].failure and not verdicts[one].is_pending]
 
 
 def is_started(verdicts: Verdicts, question: str) -> bool:

@@ -16,6 +16,7 @@ from autograder.course import filenames
 from autograder.course.assignment import Assignment
 from autograder.execution.protocol import wire
 from autograder.files.uploads import digest
+from autograder.values.kind import kind_of
 from autograder.values.nesting import as_numbers, leaves
 
 _DIGITS = 8
@@ -65,12 +66,10 @@ def public_answers(recording: Recording) -> bytes:
 
 
 def _rounded(value: Any) -> bytes:
-    """Return a text as it is, and numbers by their steps. Any other value gives nothing."""
-    if isinstance(value, str):
-        return value.encode("utf-8", "replace")
+    """Return numbers by their steps, and any other value as its kind words it."""
     numbers = as_numbers(value)
     if numbers is None:
-        return b""
+        return kind_of(value).version_text(value).encode("utf-8", "replace")
     # arcsinh makes the steps relative for large numbers, and leaves them absolute near zero.
     scaled = np.arcsinh(numbers.real.astype(float))
     steps = np.rint(np.nan_to_num(scaled, nan=1e4, posinf=2e4, neginf=-2e4) / _STEP)

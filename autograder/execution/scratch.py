@@ -1,4 +1,4 @@
-"""A worker's scratch folder, which may hold anything by the time it is done."""
+"""A child's scratch folder, which may hold anything by the time it is done."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import subprocess
 import sys
 
 MOST_FILES = 2000
-# Windows lets only administrators make links, so there each worker gets read-only copies.
+# Windows lets only administrators make links, so there each child gets read-only copies.
 COPIES_DATA = sys.platform == "win32"
 
 

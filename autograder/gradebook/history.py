@@ -59,7 +59,7 @@ class KnownStudent(NamedTuple):
 
 
 class ClassMarks(dict[int, StudentMarks]):
-    """Everyone's marks, by key. A student with no changes has empty ones."""
+    """All that staff have entered for each student, by key. It is empty for most."""
 
     def __missing__(self, key: int) -> StudentMarks:
         self[key] = StudentMarks(key)

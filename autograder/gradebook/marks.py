@@ -9,7 +9,9 @@ from pathlib import Path
 from autograder.files.sheets import Sheet, title_key
 from autograder.gradebook import changes
 
+# The sheet that staff can edit.
 MARKS = "marks.csv"
+# Every change that staff have made, in the sheet or elsewhere.
 HISTORY = "marks.sqlite"
 
 STUDENT = "student"

@@ -10,19 +10,19 @@ from autograder.gradebook.doubts import open_doubts
 from autograder.gradebook.entries import Entry
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.history import ClassMarks
-from autograder.gradebook.members import Class, Member
+from autograder.gradebook.members import Cohort, Member
 from autograder.gradebook.rubric import explanations
-from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, score
+from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, compute_grade
 from autograder.gradebook.slip_days import SlipDays, apply_slip_days
 from autograder.lms.submission import Submission
 
 
-def entry_of(graded: Class, member: Member, marks: ClassMarks, checked: SubmissionResult) -> Entry:
+def entry_of(cohort: Cohort, member: Member, marks: ClassMarks, checked: SubmissionResult) -> Entry:
     """Make what the gradebook stores of a student: their grade, with the markers' explanations."""
     work = member.work
     own = marks[member.key]
-    grade = grade_of(graded, member, own, checked)
-    explained = explanations(own, marks[changes.WHOLE_CLASS], graded.config)
+    grade = grade_of(cohort, member, own, checked)
+    explained = explanations(own, marks[changes.WHOLE_CLASS], cohort.config)
     return Entry(
         member.id,
         member.student,
@@ -38,25 +38,25 @@ def entry_of(graded: Class, member: Member, marks: ClassMarks, checked: Submissi
 
 
 def grade_of(
-    graded: Class, member: Member, marks: StudentMarks, checked: SubmissionResult
+    cohort: Cohort, member: Member, marks: StudentMarks, checked: SubmissionResult
 ) -> Grade:
     """Score a student, and apply their doubts and their slip days."""
-    config = graded.config
+    config = cohort.config
     submission = member.work.submission
     timing = Timing(submission.submitted, submission.late)
     doubts = tuple(doubt.text for doubt in open_doubts(member, marks, config))
-    grade = score(checked, config, timing, _adjustment(graded, marks, submission), doubts)
+    grade = compute_grade(checked, config, timing, _adjustment(cohort, marks, submission), doubts)
     decided = marks.value(changes.SLIP_DAYS)
     slip_days = SlipDays(**decided) if decided else None
-    return apply_slip_days(grade, config.policy, slip_days, graded.gives_slip_days)
+    return apply_slip_days(grade, config.policy, slip_days, cohort.gives_slip_days)
 
 
-def _adjustment(graded: Class, marks: StudentMarks, submission: Submission) -> Adjustment:
+def _adjustment(cohort: Cohort, marks: StudentMarks, submission: Submission) -> Adjustment:
     """Gather what staff entered. Where they entered no extension, the LMS's counts."""
     scores = marks.values(changes.SCORE)
     extension = marks.value(changes.EXTENSION_DAYS)
     return Adjustment(
-        scores={name: scores[name] for name in graded.config.questions if name in scores},
+        scores={name: scores[name] for name in cohort.config.questions if name in scores},
         total=marks.value(changes.TOTAL),
         extension_days=submission.extension_days if extension is None else extension,
         days_late=marks.value(changes.DAYS_LATE),

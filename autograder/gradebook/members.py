@@ -70,7 +70,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     folder: str = ""
 
 
-class Class(Struct, frozen=True):
+class Cohort(Struct, frozen=True):
     """An assignment's students, removed ones included, with all that their grades depend on."""
 
     name: str
@@ -91,15 +91,15 @@ class Class(Struct, frozen=True):
     basis: Basis | None = None
 
 
-def read_class(folder: Path) -> Class | None:
+def read_class(folder: Path) -> Cohort | None:
     """Return a graded folder's class, or None if `grade` has stored none."""
-    return read_json(folder / GIVEN / CLASS_FILE, Class)
+    return read_json(folder / GIVEN / CLASS_FILE, Cohort)
 
 
-def save_class(folder: Path, graded: Class) -> None:
+def save_class(folder: Path, cohort: Cohort) -> None:
     """Store the class, and move `class_file_time` on even if the class is as it was."""
     path = folder / GIVEN / CLASS_FILE
-    write_durably(path, msgspec.json.encode(graded))
+    write_durably(path, msgspec.json.encode(cohort))
     path.touch()
 
 

@@ -19,7 +19,7 @@ from autograder.gradebook import changes
 from autograder.gradebook.doubts import Doubt, open_doubts
 from autograder.gradebook.history import ClassMarks, History, KnownStudent
 from autograder.gradebook.marks import MARKS, column_titles, sheet_digest
-from autograder.gradebook.members import Class
+from autograder.gradebook.members import Cohort
 from autograder.gradebook.sheet_reading import SheetReader
 from autograder.gradebook.sheet_writing import SheetWriter
 
@@ -42,7 +42,7 @@ class Merge:
 
 def merge_sheets(
     folder: Path,
-    graded: Class,
+    cohort: Cohort,
     history: History,
     marks: ClassMarks,
     copies: Sequence[Path] = (),
@@ -56,38 +56,38 @@ def merge_sheets(
         before = marks.revision
     path = folder / MARKS
     if not path.exists():
-        write_sheet(path, [list(column_titles(graded.config.questions).values())])
+        write_sheet(path, [list(column_titles(cohort.config.questions).values())])
     digest = sheet_digest(path)
-    reader = SheetReader(path, graded, history, marks, before)
+    reader = SheetReader(path, cohort, history, marks, before)
     reader.take_in()
 
     notes = list(reader.notes)
     for copy in copies:
-        copy_reader = SheetReader(copy, graded, history, marks, before)
+        copy_reader = SheetReader(copy, cohort, history, marks, before)
         copy_reader.take_in()
         notes += [f"{copy.name}: cells taken in: {copy_reader.taken}.", *copy_reader.notes]
 
-    writer = SheetWriter(reader, graded, marks)
-    writer.update(_show_doubts(graded, history, marks))
+    writer = SheetWriter(reader, cohort, marks)
+    writer.update(_show_doubts(cohort, history, marks))
     listed = [reader.owners.known[key] for key in reader.rows]
-    notes += writer.notes + _notes_on_absent(graded, listed, marks)
+    notes += writer.notes + _notes_on_absent(cohort, listed, marks)
     return Merge(marks, notes, path, digest, writer)
 
 
-def _show_doubts(graded: Class, history: History, marks: ClassMarks) -> dict[int, list[Doubt]]:
+def _show_doubts(cohort: Cohort, history: History, marks: ClassMarks) -> dict[int, list[Doubt]]:
     """Return each student's doubts, and note them as those that the next `confirm` clears."""
     doubts = {}
-    for member in graded.members:
+    for member in cohort.members:
         own = marks[member.key]
-        doubts[member.key] = open_doubts(member, own, graded.config)
+        doubts[member.key] = open_doubts(member, own, cohort.config)
         keys = [doubt.key for doubt in doubts[member.key] if doubt.key]
         history.note(own, changes.SHOWN_DOUBTS, keys or None)
     return doubts
 
 
-def _notes_on_absent(graded: Class, listed: list[KnownStudent], marks: ClassMarks) -> list[str]:
+def _notes_on_absent(cohort: Cohort, listed: list[KnownStudent], marks: ClassMarks) -> list[str]:
     """Name those who have something entered in the sheet, and are not in the class."""
-    in_class = {member.key for member in graded.members}
+    in_class = {member.key for member in cohort.members}
     notes = []
     for student in listed:
         if student.key in in_class:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from autograder.course.config import Config, Question
 from autograder.course.policy import Policy
 from autograder.gradebook.grades import DIGITS, LATE_PENALTY, STAFF_CHECK, Grade, Mark, Status
-from autograder.results import Outcome, Result
+from autograder.results import FailureKind, Outcome, Result
 
 
 class SubmissionResult(Struct, frozen=True, omit_defaults=True):
@@ -21,14 +21,15 @@ class SubmissionResult(Struct, frozen=True, omit_defaults=True):
     reason: str = ""
 
     @property
-    def faults(self) -> list[Outcome]:
-        """The checks that failed through no fault of the student's."""
-        return [outcome for outcome in self.result.outcomes if outcome.pending]
+    def pending_kinds(self) -> set[FailureKind]:
+        """The ways in which checks failed through no fault of the student's."""
+        pending = [outcome.failure for outcome in self.result.outcomes if outcome.pending]
+        return {failure.kind for failure in pending if failure}
 
     @property
     def met_machine_trouble(self) -> bool:
         """Whether any check failed because the machine did."""
-        return any(outcome.failure.kind == "machine" for outcome in self.faults if outcome.failure)
+        return "machine" in self.pending_kinds
 
 
 class Adjustment(Struct, frozen=True, omit_defaults=True):
@@ -53,7 +54,7 @@ UNKNOWN_TIMING = Timing()
 UNADJUSTED = Adjustment()
 
 
-def score(
+def compute_grade(
     checked: SubmissionResult,
     config: Config,
     timing: Timing = UNKNOWN_TIMING,

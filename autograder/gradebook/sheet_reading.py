@@ -25,7 +25,7 @@ from autograder.gradebook.marks import (
     find_columns,
     holds_field,
 )
-from autograder.gradebook.members import Class
+from autograder.gradebook.members import Cohort
 from autograder.gradebook.ranges import OutOfRange, checked_number
 from autograder.gradebook.sheet_cells import plain_text, shows
 from autograder.gradebook.sheet_rows import SCIENTIFIC, Label, RowOwners
@@ -58,14 +58,14 @@ class SheetReader:
     """
 
     def __init__(
-        self, path: Path, graded: Class, history: History, marks: ClassMarks, before: int
+        self, path: Path, cohort: Cohort, history: History, marks: ClassMarks, before: int
     ) -> None:
-        self._config = graded.config
+        self._config = cohort.config
         self._history = history
         self._marks = marks
         self._before = before
-        self._stamps = Stamps(graded.name, marks)
-        self.owners = RowOwners(graded.members, history.students())
+        self._stamps = Stamps(cohort.name, marks)
+        self.owners = RowOwners(cohort.members, history.students())
 
         former = marks[changes.WHOLE_CLASS].value(changes.QUESTIONS) or []
         titles = column_titles(self._config.questions)

@@ -15,7 +15,7 @@ from autograder.gradebook.marks import (
     TO_CONFIRM,
     column_titles,
 )
-from autograder.gradebook.members import Class
+from autograder.gradebook.members import Cohort
 from autograder.gradebook.sheet_cells import SHEET_DIGITS
 from autograder.gradebook.sheet_reading import SheetReader
 from autograder.gradebook.sheet_rows import is_rounded
@@ -28,12 +28,12 @@ BOM = "\ufeff"
 class SheetWriter:
     """Changes the cells of a sheet that was just taken in, where they differ from the history."""
 
-    def __init__(self, reader: SheetReader, graded: Class, marks: ClassMarks) -> None:
+    def __init__(self, reader: SheetReader, cohort: Cohort, marks: ClassMarks) -> None:
         self._reader = reader
         self._sheet = reader.sheet
-        self._graded = graded
+        self._cohort = cohort
         self._marks = marks
-        self._stamps = Stamps(graded.name, marks)
+        self._stamps = Stamps(cohort.name, marks)
         self._is_changed = False
         self.notes: list[str] = []
 
@@ -41,7 +41,7 @@ class SheetWriter:
         """Give everyone a row with their marks and doubts, which are given by key."""
         self._add_columns()
         rows = self._reader.rows
-        for member in self._graded.members:
+        for member in self._cohort.members:
             if member.key not in rows and not self._marks[member.key].value(changes.REMOVED):
                 rows[member.key].append(self._sheet.add_row([None] * len(self._sheet.header)))
         for key, own_rows in rows.items():
@@ -61,8 +61,8 @@ class SheetWriter:
 
     def _add_columns(self) -> None:
         """Add the columns that the sheet lacks, and one for each old question that has marks."""
-        questions = dict.fromkeys(self._graded.config.questions)
-        for member in self._graded.members:
+        questions = dict.fromkeys(self._cohort.config.questions)
+        for member in self._cohort.members:
             questions.update(dict.fromkeys(self._marks[member.key].values(changes.SCORE)))
         columns = self._reader.columns
         for name, title in column_titles(questions).items():

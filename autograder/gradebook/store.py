@@ -85,8 +85,7 @@ class Gradebook:
 
     def put_run(self, digest: str, fingerprint: str, checked: SubmissionResult) -> None:
         """Store a submission's result. One that another run could mend is only for the reports."""
-        kinds = {outcome.failure.kind for outcome in checked.faults if outcome.failure}
-        if not kinds.isdisjoint(RUN_AGAIN):
+        if not checked.pending_kinds.isdisjoint(RUN_AGAIN):
             fingerprint = NEVER_CURRENT
         values = [digest, fingerprint, _encode(checked)]
         self._connection.execute("REPLACE INTO runs VALUES (?, ?, ?)", values)

@@ -20,7 +20,7 @@ from autograder.gradebook.merging import merge_sheets
 from autograder.gradebook.store import Gradebook, open_gradebook
 from autograder.grading.checks import ChecksEngine
 from autograder.grading.engine import BatchRunner, Engine, Job, machine_trouble
-from autograder.grading.intake import Given, read_downloads, secret_paths
+from autograder.grading.intake import Inputs, read_downloads, secret_paths
 from autograder.grading.outdated import refresh_release_notes
 from autograder.grading.reporting import report_on_class
 from autograder.grading.unread import READ_ERRORS
@@ -78,31 +78,31 @@ def grade_with(
         _require_apart(folder, path)
     if not paths and not roster and not folder.gradebook.exists() and not (out / GIVEN).exists():
         raise UserError(f"{out} holds no work yet. Give a download.")
-    given = Given(read_downloads(paths, out, roster), roster, times, marks)
-    for _, download in given.downloads:
+    inputs = Inputs(read_downloads(paths, out, roster), roster, times, marks)
+    for _, download in inputs.downloads:
         console.say(download.summary)
 
     folder.make_private()
     with ExitStack() as stack:
         with writing_privately(folder.gradebook, folder.marks, out / HISTORY):
             book = stack.enter_context(open_gradebook(out, console.say))
-            graded, merge = update_class(out, book, engine, given, gives_slip_days)
+            cohort, merge = update_class(out, book, engine, inputs, gives_slip_days)
         notes = merge.notes
 
         batch = _Batch(engine, book, out)
         secrets = [*paths, *secret_paths(out)]
         if isinstance(engine, ChecksEngine):
-            refresh_release_notes(engine, book, graded.members, out, secrets)
-        with console.progress(len(graded.members)) as advance:
-            batch.run(graded.members, runner, secrets, advance)
+            refresh_release_notes(engine, book, cohort.members, out, secrets)
+        with console.progress(len(cohort.members)) as advance:
+            batch.run(cohort.members, runner, secrets, advance)
 
         if batch.ran:  # That took time, in which markers may have gone on.
             with writing_privately(folder.marks), open_history(out) as history:
                 with history.writing():
-                    merge = merge_sheets(out, graded, history, history.class_marks())
+                    merge = merge_sheets(out, cohort, history, history.class_marks())
                 merge.save_sheet()
             notes = list(dict.fromkeys([*notes, *merge.notes]))
-        report = report_on_class(folder, graded, book, merge.marks, notes)
+        report = report_on_class(folder, cohort, book, merge.marks, notes)
     return Summary(report.overview, folder, batch.ran, report.moves, report.notes)
 
 
@@ -127,6 +127,7 @@ class _Batch:
         first = next(work, None)
         if first is None:
             return  # Preparing the engine would be most of this regrade's time.
+        # This proves the sandbox, and for our own checks it records the reference's answers.
         engine = self._engine.prepared(secrets)
         with closing(runner(engine, chain([first], work))) as finished:
             for digest, checked in finished:

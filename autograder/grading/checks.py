@@ -87,7 +87,7 @@ class ChecksEngine:
     def session(self) -> Iterator[GradeFiles]:
         """Give a function that finds the answer among a submission's files, and checks it."""
         from autograder.checks.opening import open_grader
-        from autograder.student.oversights import unanswered, with_oversights
+        from autograder.student.oversights import explain_unanswered
 
         with open_grader(self.assignment, self.recording, confined=self.confined) as grader:
             release = Release.of(self.assignment, grader.recording)
@@ -95,10 +95,8 @@ class ChecksEngine:
             def grade(files: Files) -> Result:
                 work = choose_work(files, release)
                 result = grader.grade(work.program)
-                blank = unanswered(result, self.assignment.questions)
-                if blank:
-                    answer_files = {path: files[path] for path in work.answer_paths}
-                    result = with_oversights(result, blank, release.stubs.values(), answer_files)
+                answer_files = {path: files[path] for path in work.answer_paths}
+                result = explain_unanswered(result, release, lambda: answer_files)
                 if not work.rivals:
                     return result
                 rivals = [GradedFile(label, grader.grade(other)) for label, other in work.rivals]

@@ -13,18 +13,18 @@ from autograder.gradebook import changes
 from autograder.gradebook.given import Attempt, Index, KeptDownload, read_index, save_index
 from autograder.gradebook.history import open_history
 from autograder.gradebook.kept_files import KeptFiles
-from autograder.gradebook.members import Class, Member
+from autograder.gradebook.members import Cohort, Member
 from autograder.gradebook.store import open_gradebook
 from autograder.gradebook.students import RowFinder
 from autograder.lms.keys import name_key
 from autograder.reports.privacy import writing_privately
 
 
-def find_member(graded: Class, written: str) -> Member:
+def find_member(cohort: Cohort, written: str) -> Member:
     """Return the one student who has this id or full name."""
-    by_id = {member.id: member for member in graded.members}
-    other_ids = {member.id: member.other_ids for member in graded.members}
-    ids = RowFinder(graded.members, other_ids).find(written)
+    by_id = {member.id: member for member in cohort.members}
+    other_ids = {member.id: member.other_ids for member in cohort.members}
+    ids = RowFinder(cohort.members, other_ids).find(written)
     if not ids and name_key(written):
         ids = [id for id in by_id if name_key(by_id[id].student.name) == name_key(written)]
     if not ids:

@@ -30,7 +30,7 @@ OWN_FILES = ("index.*", "class.*", "files-*.zip", "files.part", "roster-*", "tim
 NOT_KEPT = "not-kept"
 
 
-class Given(NamedTuple):
+class Inputs(NamedTuple):
     """What one command was given."""
 
     downloads: list[tuple[Path, Download]]
@@ -61,7 +61,7 @@ class Intake:
         # The paths of the sheets that were given, by the names that they are kept under.
         self.new_sheets: dict[str, Path] = {}
 
-    def add(self, given: Given) -> None:
+    def add(self, given: Inputs) -> None:
         """Add the downloads in their order, and then the sheets, which are as new as the last."""
         for path, download in given.downloads:
             self._add_download(path, download)
@@ -76,7 +76,7 @@ class Intake:
         with keeping_files(self._folder, self._index) as keeper:
             attempts = []
             for submission in download.attempts:
-                attempt = self._keep(submission, download.kind, keeper)
+                attempt = self._keep(submission, download.lms_name, keeper)
                 attempts.append(replace(attempt, origin=origin))
         self._index.add_download(origin, download.summary, download.notes, attempts)
         self._has_downloads = True

@@ -5,18 +5,18 @@ from __future__ import annotations
 from autograder.course.policy import Policy
 from autograder.gradebook.entries import Entry
 from autograder.gradebook.marks import MARKS
-from autograder.gradebook.members import Class, Member
+from autograder.gradebook.members import Cohort, Member
 from autograder.reports.amounts import count
 
 
-def class_notes(graded: Class, before: list[Entry], now: list[Entry]) -> list[str]:
+def class_notes(cohort: Cohort, before: list[Entry], now: list[Entry]) -> list[str]:
     """Return all the notes, given the entries of the last run and of this one."""
-    policy = graded.config.policy
+    policy = cohort.config.policy
     return [
-        *_note_students_gone(graded.members, before, now),
-        *_note_work_without_files(graded.members),
+        *_note_students_gone(cohort.members, before, now),
+        *_note_work_without_files(cohort.members),
         *_note_unknown_times(policy, now),
-        *_note_time_zone(policy, graded.members),
+        *_note_time_zone(policy, cohort.members),
     ]
 
 
@@ -72,7 +72,7 @@ def _note_time_zone(policy: Policy, members: list[Member]) -> list[str]:
     return []
 
 
-def note_old_work_back(before: Class | None, members: list[Member]) -> list[str]:
+def note_old_work_back(before: Cohort | None, members: list[Member]) -> list[str]:
     """Name the students for whom a download that was given again brought older work back."""
     old = {member.key: member for member in before.members} if before else {}
     ids = []

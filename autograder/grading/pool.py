@@ -26,7 +26,7 @@ MAX_TRIES = 3
 
 
 def run_locally(engine: Engine, work: Iterable[Job], jobs: int | None = None) -> Finished:
-    """Grade in `jobs` processes, or in one per core. This is a `Runner`."""
+    """Grade in `jobs` processes, or in one per core. This is a `BatchRunner`."""
     remaining = iter(work)
     cores = _usable_cores()
     first_round = deque(islice(remaining, jobs or len(cores)))

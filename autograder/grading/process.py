@@ -1,7 +1,7 @@
 """A grading process, which keeps one engine's session warm and grades a submission at a time.
 
 `HostProcess` is the pool's hold on it, and `_serve` is what it runs. It is trusted: student code
-runs in workers that the session starts in turn.
+runs in children that the session starts in turn.
 """
 
 from __future__ import annotations
@@ -33,6 +33,10 @@ SECONDS_TO_START = 60.0
 SECONDS_TO_STOP = 2.0
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_GRADER_FAILED = (
+    "The grader failed. This is likely a bug in ml-autograder and not in your checks. "
+    "Please report it with the lines below, and meanwhile enter this student's scores by hand."
+)
 
 
 class NotStarted(NamedTuple):
@@ -118,7 +122,7 @@ def _serve(engine: Engine, first_files: Files, pipe: Any, core: int | None) -> N
     gc.freeze()  # A collection would touch, and so copy, every page of the parent's.
     _stop_with_parent()
     if core is not None and sys.platform == "linux":
-        # A session and its workers take turns, so on one core they share a warm cache.
+        # A session and its children take turns, so on one core they share a warm cache.
         os.sched_setaffinity(0, {core})
     with suppress(KeyboardInterrupt, EOFError, ConnectionError), ExitStack() as stack:
         try:
@@ -142,10 +146,10 @@ def _grade_one(engine: Engine, grade: GradeFiles, files: Files) -> SubmissionRes
     except CourseError as error:
         return pending_result(engine.config, Failure("course", str(error)))
     except (OSError, MemoryError, MachineTrouble, UserError) as error:
-        # A launcher raises UserError when it can start no worker.
+        # A launcher raises UserError when it can start no child.
         return machine_trouble(engine.config, f"Grading failed: {type(error).__name__}: {error}")
     except Exception:
-        reason = f"The grader failed.\n{traceback.format_exc()}"
+        reason = f"{_GRADER_FAILED}\n{traceback.format_exc()}"
         return pending_result(engine.config, Failure("course", reason))
 
 

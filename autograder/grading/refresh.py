@@ -18,7 +18,7 @@ from autograder.gradebook.entries import GradedClass
 from autograder.gradebook.given import GIVEN
 from autograder.gradebook.history import open_history
 from autograder.gradebook.marks import HISTORY, MARKS, sheet_digest
-from autograder.gradebook.members import Class, read_class, save_class
+from autograder.gradebook.members import Cohort, read_class, save_class
 from autograder.gradebook.merging import merge_sheets
 from autograder.gradebook.slip_days import SlipDays
 from autograder.gradebook.store import GRADEBOOK, Gradebook, finished_gradebook
@@ -54,23 +54,23 @@ def set_slip_days(
             if course_gives:
                 raise _from_earlier_version(folder)
             return record
-        graded = require_class(folder)
-        if graded.gives_slip_days != course_gives:
-            graded = replace(graded, gives_slip_days=course_gives)
-            save_class(folder, graded)
+        cohort = require_class(folder)
+        if cohort.gives_slip_days != course_gives:
+            cohort = replace(cohort, gives_slip_days=course_gives)
+            save_class(folder, cohort)
         with open_history(folder) as history, history.writing():
             marks = history.class_marks()
-            for member in graded.members:
+            for member in cohort.members:
                 decided = msgspec.to_builtins(by_entry_id.get(member.id))
                 history.note(marks[member.key], changes.SLIP_DAYS, decided)
-        return _refresh(folder, book, record, graded, say)
+        return _refresh(folder, book, record, cohort, say)
 
 
-def require_class(folder: Path) -> Class:
+def require_class(folder: Path) -> Cohort:
     """Return the class that the last `grade` stored. This waits for nothing."""
-    graded = read_class(folder)
-    if graded and (folder / HISTORY).exists():
-        return graded
+    cohort = read_class(folder)
+    if cohort and (folder / HISTORY).exists():
+        return cohort
     if (folder / GRADEBOOK).is_file() or (folder / GIVEN).is_dir():
         raise UserError(f"Run `grade` on {folder} first. It needs no download.")
     raise UserError(f"{folder} holds no grades. Give the --out folder of `grade`.")
@@ -80,7 +80,7 @@ def _refresh(
     folder: Path,
     book: Gradebook,
     record: GradedClass,
-    graded: Class,
+    cohort: Cohort,
     say: Say,
     copies: Sequence[Path] = (),
 ) -> GradedClass:
@@ -90,14 +90,14 @@ def _refresh(
             marks = history.class_marks()
             if marks.time_of(record.revision or 0) != record.revised:
                 raise UserError(f"{folder / HISTORY} was replaced. Run `grade` again first.")
-            merge = merge_sheets(folder, graded, history, marks, copies)
+            merge = merge_sheets(folder, cohort, history, marks, copies)
         merge.save_sheet()
     for note in merge.notes:
         say(note)
-    same_rules = record.gives_slip_days == graded.gives_slip_days
+    same_rules = record.gives_slip_days == cohort.gives_slip_days
     if same_rules and marks.revision == record.revision:
         return record
-    return report_on_class(GradedFolder(folder), graded, book, marks, merge.notes).record
+    return report_on_class(GradedFolder(folder), cohort, book, marks, merge.notes).record
 
 
 def _from_earlier_version(folder: Path) -> UserError:

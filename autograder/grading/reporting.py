@@ -15,7 +15,7 @@ from autograder.gradebook.entries import (
 from autograder.gradebook.history import ClassMarks
 from autograder.gradebook.marks import sheet_digest
 from autograder.gradebook.member_grades import entry_of
-from autograder.gradebook.members import Class, Member
+from autograder.gradebook.members import Cohort, Member
 from autograder.gradebook.store import Gradebook
 from autograder.grading.notes import class_notes
 from autograder.grading.stored import StoredResults
@@ -36,32 +36,32 @@ class Report(NamedTuple):
 
 
 def report_on_class(
-    folder: GradedFolder, graded: Class, book: Gradebook, marks: ClassMarks, sheet_notes: list[str]
+    folder: GradedFolder, cohort: Cohort, book: Gradebook, marks: ClassMarks, sheet_notes: list[str]
 ) -> Report:
     """Score everyone, write the reports and store the grades. All work must have been run."""
-    config = graded.config
+    config = cohort.config
     last_record = book.record()
     before = last_record.entries if last_record else []
-    members = [each for each in graded.members if not marks[each.key].value(changes.REMOVED)]
-    _remove_pages_of_others(folder, members, [*before, *graded.members])
-    overview = _report_on_students(folder, graded, members, book, marks)
+    members = [each for each in cohort.members if not marks[each.key].value(changes.REMOVED)]
+    _remove_pages_of_others(folder, members, [*before, *cohort.members])
+    overview = _report_on_students(folder, cohort, members, book, marks)
 
     now = overview.entries
-    before = with_current_ids(before, graded.members)
+    before = with_current_ids(before, cohort.members)
     moves = grade_changes(before, now)
-    notes = [*graded.notes, *sheet_notes, *class_notes(graded, before, now)]
+    notes = [*cohort.notes, *sheet_notes, *class_notes(cohort, before, now)]
     folder.write_grades(list(config.questions), now)
-    folder.write_index(class_page(config, overview, [graded.summary, *notes], moves))
+    folder.write_index(class_page(config, overview, [cohort.summary, *notes], moves))
     record = GradedClass(
-        graded.name,
+        cohort.name,
         config.title,
-        graded.source,
+        cohort.source,
         now,
         marks_digest=sheet_digest(folder.marks),
         policy=config.policy,
         revision=marks.revision,
         revised=marks.time_of(marks.revision),
-        gives_slip_days=graded.gives_slip_days,
+        gives_slip_days=cohort.gives_slip_days,
     )
     # Last, so that a run that is killed leaves the next one to say whose marks moved.
     book.finish(record)
@@ -78,15 +78,15 @@ def _remove_pages_of_others(
 
 
 def _report_on_students(
-    folder: GradedFolder, graded: Class, members: list[Member], book: Gradebook, marks: ClassMarks
+    folder: GradedFolder, cohort: Cohort, members: list[Member], book: Gradebook, marks: ClassMarks
 ) -> Overview:
     """Score each of `members` and write their pages, without holding all results in memory."""
-    stored = StoredResults(folder.root, graded.config, book)
-    pages = StudentPages(folder, graded.config, stored, book.page_digests())
-    overview = Overview(graded.unmatched)
+    stored = StoredResults(folder.root, cohort.config, book)
+    pages = StudentPages(folder, cohort.config, stored, book.page_digests())
+    overview = Overview(cohort.unmatched)
     for position, member in enumerate(members):
         checked = stored.result(member.work)
-        entry = entry_of(graded, member, marks, checked)
+        entry = entry_of(cohort, member, marks, checked)
         pages.add(PageContents(member.work, entry, checked, _neighbours_at(members, position)))
         overview.add(entry, checked.result, member.work.submission.notes)
     book.put_page_digests(pages.finish())

@@ -14,7 +14,7 @@ from autograder.gradebook.enrolment import enrol
 from autograder.gradebook.entries import folder_names
 from autograder.gradebook.given import Index, read_index, save_index
 from autograder.gradebook.history import ClassMarks, History, open_history
-from autograder.gradebook.members import Class, Member, read_class, save_class
+from autograder.gradebook.members import Cohort, Member, read_class, save_class
 from autograder.gradebook.merging import Merge, merge_sheets
 from autograder.gradebook.migration import migrate
 from autograder.gradebook.new_points import rescore_newly_counted
@@ -22,15 +22,15 @@ from autograder.gradebook.series import Combiner
 from autograder.gradebook.store import Gradebook
 from autograder.grading.checks import ChecksEngine
 from autograder.grading.engine import Engine
-from autograder.grading.intake import Given, Intake, make_given_folder
+from autograder.grading.intake import Inputs, Intake, make_given_folder
 from autograder.grading.notes import note_old_work_back
 from autograder.grading.staleness import basis_of
 from autograder.reports.amounts import count
 
 
 def update_class(
-    folder: Path, book: Gradebook, engine: Engine, given: Given, gives_slip_days: bool
-) -> tuple[Class, Merge]:
+    folder: Path, book: Gradebook, engine: Engine, inputs: Inputs, gives_slip_days: bool
+) -> tuple[Cohort, Merge]:
     """Keep what is given, put the class together, and take in the sheets of marks."""
     book.require_assignment(engine.name)
     make_given_folder(folder)
@@ -40,7 +40,7 @@ def update_class(
         raise UserError(f"{folder} holds the grades of {index.assignment}. Give another --out.")
 
     intake = Intake(folder, index)
-    intake.add(given)
+    intake.add(inputs)
     assembly = ClassAssembly(folder, index, combiner, engine.config.policy, intake.new_sheets)
     members = assembly.members()
     if not members:
@@ -57,8 +57,8 @@ def update_class(
         last_class = _last_class(folder)
         if last_class:
             rescore_newly_counted(history, marks, last_class.config, engine.config)
-        notes = [*_download_notes(index, given), *note_old_work_back(last_class, members)]
-        graded = Class(
+        notes = [*_download_notes(index, inputs), *note_old_work_back(last_class, members)]
+        cohort = Cohort(
             engine.name,
             engine.config,
             assembly.source,
@@ -71,11 +71,11 @@ def update_class(
             guides=getattr(engine, "guides", {}),
             basis=basis,
         )
-        merge = merge_sheets(folder, graded, history, marks, given.marks, before)
-    save_class(folder, graded)
+        merge = merge_sheets(folder, cohort, history, marks, inputs.marks, before)
+    save_class(folder, cohort)
     merge.save_sheet()
     book.put_combined(engine.fingerprint, combiner.remembered)
-    return graded, merge
+    return cohort, merge
 
 
 def _first_index(folder: Path, book: Gradebook, engine: Engine, combiner: Combiner) -> Index:
@@ -116,18 +116,18 @@ def _note_questions(history: History, marks: ClassMarks, questions: list[str]) -
     history.note(whole_class, changes.QUESTIONS, sorted({*former, *questions}))
 
 
-def _last_class(folder: Path) -> Class | None:
+def _last_class(folder: Path) -> Cohort | None:
     try:
         return read_class(folder)
     except UserError:  # It is about to be written afresh.
         return None
 
 
-def _download_notes(index: Index, given: Given) -> list[str]:
+def _download_notes(index: Index, inputs: Inputs) -> list[str]:
     """Return the notes on the downloads of this command, or else on the one that was given last."""
     downloads = sorted(index.counted_downloads, key=lambda download: download.last_turn)
     notes: list[str] = []
-    for download in downloads[-max(1, len(given.downloads)) :]:
+    for download in downloads[-max(1, len(inputs.downloads)) :]:
         notes += download.notes
     return notes
 

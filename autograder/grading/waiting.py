@@ -11,9 +11,9 @@ from autograder.grading.refresh import Say, require_class
 from autograder.grading.stored import StoredResults
 from autograder.reports.overview import reasons_for_a_person
 from autograder.reports.pending import HOW_TO_CLEAR, pending_kinds
-from autograder.results import Kind, Result
+from autograder.results import FailureKind, Result
 
-_NEXT_STEPS: dict[Kind, str] = {
+_NEXT_STEPS: dict[FailureKind, str] = {
     "course": "{question} met a fault in the course. Mend it, and run `grade` again.",
     "machine": "The machine had trouble. Run `grade` again.",
     "undecided": "Enter a score for {question}, in marks.csv or with `autograder mark`.",

@@ -27,7 +27,7 @@ class Download(Struct, frozen=True):
     """What a folder or zip holds."""
 
     # The `name` of the `Lms` that it is from.
-    kind: str
+    lms_name: str
     # A student's attempts have the same id.
     attempts: tuple[Submission, ...]
     # One for every file that is part of no attempt.

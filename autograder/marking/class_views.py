@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 def overview(session: Session, message: Message) -> str:
     """Render the progress of each question, and all that needs a person."""
-    config = session.snapshot.graded.config
+    config = session.snapshot.cohort.config
     rows = _rows(session, message)
     needs = defaultdict(list)
     for row in rows:
@@ -63,7 +63,7 @@ def overview(session: Session, message: Message) -> str:
 
 def students(session: Session, message: Message) -> str:
     """Render the table of all students."""
-    questions = session.snapshot.graded.config.questions
+    questions = session.snapshot.cohort.config.questions
     rows = _rows(session, message)
     return render("students.html", questions=questions, rows=rows, show_names=message.show_names)
 
@@ -107,8 +107,8 @@ def _rows(session: Session, message: Message) -> list[Row]:
 
 def _needs(session: Session, key: int) -> list[Need]:
     """List what needs a person for one student, but for written answers that are unmarked."""
-    graded = session.snapshot.graded
-    questions = graded.config.questions
+    cohort = session.snapshot.cohort
+    questions = cohort.config.questions
     member = session.member(key)
     marks = session.marks[key]
     grade = session.grade(key)
@@ -120,7 +120,7 @@ def _needs(session: Session, key: int) -> list[Need]:
         if grade.doubts and unsettled(marks, name):
             needs.append(Need(f"Two people marked {name} differently.", name))
             disputed.update(marking_fields(name))
-    for doubt in open_doubts(member, marks, graded.config) if grade.doubts else ():
+    for doubt in open_doubts(member, marks, cohort.config) if grade.doubts else ():
         if doubt.conflict_field not in disputed:
             needs.append(Need(doubt.text, doubt=doubt.key))
     for text, name in reasons_for_a_person(grade, result).items():
@@ -132,6 +132,6 @@ def _needs(session: Session, key: int) -> list[Need]:
             if kind != "undecided":
                 needs.append(Need(f"{name} is pending ({CAUSES[kind]}).", name))
     for note in member.work.submission.notes:
-        if note in graded.unmatched and note not in grade.doubts:
+        if note in cohort.unmatched and note not in grade.doubts:
             needs.append(Need(note))
     return needs

@@ -31,9 +31,9 @@ def question_status(session: Session, message: AboutQuestion) -> View:
 def question_guide(session: Session, message: AboutQuestion) -> View:
     """Return what stays the same from one answer to the next."""
     question = session.question(message.question)
-    graded = session.snapshot.graded
-    guide = graded.guides.get(message.question)
-    has_moved_on = author_has_moved_on(graded, session.marks[changes.WHOLE_CLASS], message.question)
+    cohort = session.snapshot.cohort
+    guide = cohort.guides.get(message.question)
+    has_moved_on = author_has_moved_on(cohort, session.marks[changes.WHOLE_CLASS], message.question)
     return {
         "points": question.points,
         "isWritten": question.manual,
@@ -41,7 +41,7 @@ def question_guide(session: Session, message: AboutQuestion) -> View:
         "html": render(
             "guide.html",
             model_answer=guide.answer if guide else "",
-            newer_items=authors_rubric(graded, message.question).items if has_moved_on else (),
+            newer_items=authors_rubric(cohort, message.question).items if has_moved_on else (),
         ),
     }
 
@@ -112,7 +112,7 @@ def _is_on_old_work(session: Session, key: int, question: str) -> bool:
     last = marks.last_change(changes.SCORE + question)
     if last is None or last.work == member.work.version:
         return False
-    doubts = open_doubts(member, marks, session.snapshot.graded.config)
+    doubts = open_doubts(member, marks, session.snapshot.cohort.config)
     return changed_work_key(last, member.work.version) in [doubt.key for doubt in doubts]
 
 

@@ -12,7 +12,7 @@ from flask import Flask, Response, abort, request, send_from_directory
 
 from autograder.errors import UserError
 from autograder.gradebook.history import History
-from autograder.gradebook.members import Class
+from autograder.gradebook.members import Cohort
 from autograder.marking import class_views, messages, question_views, rubrics, saving
 from autograder.marking.access import HEADERS, Access
 from autograder.marking.files_views import find_file, plain_ending
@@ -25,7 +25,7 @@ from autograder.reports.media import media_of
 
 M = TypeVar("M", bound=Message)
 # Stores a change. If that can be a conflict, it returns the keys of those for whom it is.
-Save = Callable[[History, Class, M], list[int] | None]
+Save = Callable[[History, Cohort, M], list[int] | None]
 
 STATIC = Path(__file__).with_name("static")
 MAX_REQUEST_BYTES = 4_000_000
@@ -72,7 +72,7 @@ def _add_page(app: Flask, session: Session, access: Access) -> None:
 
     @app.get("/")
     def page() -> str:
-        config = session.snapshot.graded.config
+        config = session.snapshot.cohort.config
         return render("app.html", config=config, static=access.signed("static"))
 
     @app.get("/signed/<signature>/static/app.css")
@@ -136,7 +136,7 @@ def _add_saving(app: Flask, session: Session) -> None:
             message = _read(kind)
             _require_known(session, message)
             with session.writing() as history:
-                conflicts = save(history, session.snapshot.graded, message)
+                conflicts = save(history, session.snapshot.cohort, message)
             return _json({"conflicts": conflicts or []})
 
         app.add_url_rule(f"/api/{name}", name, respond, methods=["POST"])

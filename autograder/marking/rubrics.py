@@ -11,7 +11,7 @@ from autograder.gradebook import changes
 from autograder.gradebook.changes import Change, StudentMarks
 from autograder.gradebook.doubts import changed_work_key
 from autograder.gradebook.history import History
-from autograder.gradebook.members import Class
+from autograder.gradebook.members import Cohort
 from autograder.gradebook.rubric import (
     FROM_RUBRIC,
     Item,
@@ -25,53 +25,53 @@ from autograder.marking.messages import Refused, SaveItem, SaveStart
 MAX_ITEM_CHARACTERS = 1_000
 
 
-def authors_rubric(graded: Class, question: str) -> Rubric:
+def authors_rubric(cohort: Cohort, question: str) -> Rubric:
     """Return the rubric of the author's file, which may be empty."""
-    guide = graded.guides.get(question)
+    guide = cohort.guides.get(question)
     items = []
     for number, item in enumerate(guide.rubric if guide else (), start=1):
         items.append(Item(str(number), item.points, item.text))
     return Rubric(tuple(items))
 
 
-def current_rubric(graded: Class, whole_class: StudentMarks, question: str) -> Rubric:
+def current_rubric(cohort: Cohort, whole_class: StudentMarks, question: str) -> Rubric:
     """Return the rubric that markers have, which is the author's until they first use it."""
-    return stored_rubric(whole_class, question) or authors_rubric(graded, question)
+    return stored_rubric(whole_class, question) or authors_rubric(cohort, question)
 
 
-def author_has_moved_on(graded: Class, whole_class: StudentMarks, question: str) -> bool:
+def author_has_moved_on(cohort: Cohort, whole_class: StudentMarks, question: str) -> bool:
     """Whether the author's file has changed since marking began, and differs from the rubric."""
     versions = whole_class.changes_to(changes.RUBRIC + question)
     if not versions:
         return False
-    authors = authors_rubric(graded, question)
+    authors = authors_rubric(cohort, question)
     if authors == stored_rubric(whole_class, question, at=versions[0].number):
         return False
-    in_use = current_rubric(graded, whole_class, question).items
+    in_use = current_rubric(cohort, whole_class, question).items
     present = {(item.points, item.text) for item in in_use if not item.removed}
     return any((item.points, item.text) not in present for item in authors.items)
 
 
-def pin_rubric(history: History, graded: Class, question: str) -> Rubric:
+def pin_rubric(history: History, cohort: Cohort, question: str) -> Rubric:
     """Store a question's rubric, so that no later edit of the author's file can move a mark."""
     whole_class = history.marks_of(changes.WHOLE_CLASS)
-    rubric = current_rubric(graded, whole_class, question)
+    rubric = current_rubric(cohort, whole_class, question)
     if rubric.items:
         history.note(whole_class, changes.RUBRIC + question, _as_stored(rubric))
     return rubric
 
 
-def save_item(history: History, graded: Class, message: SaveItem) -> None:
+def save_item(history: History, cohort: Cohort, message: SaveItem) -> None:
     """Add, change or remove an item. Call it while the history is `writing`."""
     item = replace(message.after, text=message.after.text.strip())
-    points = graded.config.questions[message.question].points
+    points = cohort.config.questions[message.question].points
     if not 0 < len(item.text) <= MAX_ITEM_CHARACTERS:
         raise Refused(f"An item needs a text of up to {MAX_ITEM_CHARACTERS:,} characters.")
     # A question worth nothing keeps its items' points for the day that staff give it some.
     if 0 < points < abs(item.points) and not item.removed:
         raise Refused(f"The whole question is worth only {points:g}.")
 
-    rubric = pin_rubric(history, graded, message.question)
+    rubric = pin_rubric(history, cohort, message.question)
     by_id = {each.id: each for each in rubric.items}
     standing = by_id.get(item.id)
     if standing not in (message.before, item):
@@ -85,10 +85,10 @@ def save_item(history: History, graded: Class, message: SaveItem) -> None:
     _replace_rubric(history, points, message, rubric, Rubric(tuple(by_id.values()), deducts))
 
 
-def save_start(history: History, graded: Class, message: SaveStart) -> None:
+def save_start(history: History, cohort: Cohort, message: SaveStart) -> None:
     """Have answers start from 0 or from full marks. Call it while the history is `writing`."""
-    points = graded.config.questions[message.question].points
-    rubric = pin_rubric(history, graded, message.question)
+    points = cohort.config.questions[message.question].points
+    rubric = pin_rubric(history, cohort, message.question)
     _replace_rubric(history, points, message, rubric, replace(rubric, deducts=message.deducts))
 
 

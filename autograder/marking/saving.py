@@ -13,7 +13,7 @@ from autograder.gradebook import changes
 from autograder.gradebook.changes import Change, StudentMarks
 from autograder.gradebook.doubts import open_doubts
 from autograder.gradebook.history import History, conflict_key
-from autograder.gradebook.members import Class
+from autograder.gradebook.members import Cohort
 from autograder.gradebook.ranges import OutOfRange, checked_number
 from autograder.gradebook.rubric import FROM_RUBRIC, field_values, marking_fields
 from autograder.marking.messages import ConfirmDoubt, Message, Refused, SaveField, SaveMarking
@@ -22,17 +22,17 @@ from autograder.marking.rubrics import pin_rubric
 MAX_COMMENT_CHARACTERS = 10_000
 
 
-def save_marking(history: History, graded: Class, message: SaveMarking) -> list[int]:
+def save_marking(history: History, cohort: Cohort, message: SaveMarking) -> list[int]:
     """Give students a marking. Return the keys of those whom someone else had marked meanwhile.
 
     They keep what they have, and this marking is stored beside it as a conflict.
     """
     question = message.question
-    rubric = pin_rubric(history, graded, question)
+    rubric = pin_rubric(history, cohort, question)
     if not set(message.marking.items) <= {item.id for item in rubric.items}:
         raise Refused("The rubric has no such item.")
     _require_short(message.marking.comment)
-    points = graded.config.questions[question].points
+    points = cohort.config.questions[question].points
     values = field_values(question, points, rubric, message.marking)
 
     in_conflict = []
@@ -45,19 +45,19 @@ def save_marking(history: History, graded: Class, message: SaveMarking) -> list[
     return in_conflict
 
 
-def save_field(history: History, graded: Class, message: SaveField) -> list[int]:
+def save_field(history: History, cohort: Cohort, message: SaveField) -> list[int]:
     """Enter a total, an extension, days late or a comment. Return the key if that conflicts."""
     marks = history.marks_of(message.student.key)
-    values: dict[str, Any] = {message.field: _checked_value(graded, message)}
+    values: dict[str, Any] = {message.field: _checked_value(cohort, message)}
     stands = _save_together(history, marks, values, message, message.student.work)
     return [] if stands else [marks.key]
 
 
-def confirm_doubt(history: History, graded: Class, message: ConfirmDoubt) -> None:
+def confirm_doubt(history: History, cohort: Cohort, message: ConfirmDoubt) -> None:
     """Clear one of a student's doubts, if they still have it."""
-    member = next(member for member in graded.members if member.key == message.key)
+    member = next(member for member in cohort.members if member.key == message.key)
     marks = history.marks_of(member.key)
-    for doubt in open_doubts(member, marks, graded.config):
+    for doubt in open_doubts(member, marks, cohort.config):
         if doubt.key and doubt.key == message.doubt:
             history.confirm(marks, doubt.key, message.who)
 
@@ -127,7 +127,7 @@ def _is_stored_conflict(marks: StudentMarks, values: dict[str, Any], copy: str) 
     return stored == values
 
 
-def _checked_value(graded: Class, message: SaveField) -> float | str | None:
+def _checked_value(cohort: Cohort, message: SaveField) -> float | str | None:
     """Return a field's value as it is stored. The limits are those of `marks.csv`."""
     value = message.value
     if value is None:
@@ -139,7 +139,7 @@ def _checked_value(graded: Class, message: SaveField) -> float | str | None:
     if isinstance(value, str):
         raise Refused(f"{message.field} must be a number.")
     try:
-        return checked_number(message.field, value, graded.config)
+        return checked_number(message.field, value, cohort.config)
     except OutOfRange as error:
         raise Refused(f"{message.field} {error}") from None
 

@@ -92,13 +92,13 @@ class Session:
         return self.snapshot.members[key]
 
     def question(self, name: str) -> Question:
-        questions = self.snapshot.graded.config.questions
+        questions = self.snapshot.cohort.config.questions
         if name not in questions:
             raise Refused(f"There is no question called {name}.")
         return questions[name]
 
     def rubric(self, question: str) -> Rubric:
-        return current_rubric(self.snapshot.graded, self.marks[changes.WHOLE_CLASS], question)
+        return current_rubric(self.snapshot.cohort, self.marks[changes.WHOLE_CLASS], question)
 
     def is_removed(self, key: int) -> bool:
         return bool(self.marks[key].value(changes.REMOVED))
@@ -109,7 +109,7 @@ class Session:
         known = self._grades.get(key)
         if known is None or known.revision != marks.revision:
             snapshot = self.snapshot
-            grade = grade_of(snapshot.graded, self.member(key), marks, snapshot.checked[key])
+            grade = grade_of(snapshot.cohort, self.member(key), marks, snapshot.checked[key])
             known = self._grades[key] = _KnownGrade(marks.revision, grade)
         return known.grade
 
@@ -118,7 +118,7 @@ class Session:
         member = self.member(key)
         if show_names:
             return member.student.name or member.id
-        return f"Student {short_digest((self.snapshot.graded.name, key))[:5].upper()}"
+        return f"Student {short_digest((self.snapshot.cohort.name, key))[:5].upper()}"
 
     def work(self, key: int) -> Work:
         """Return what a student handed in. Any thread may ask at any time."""
@@ -126,5 +126,5 @@ class Session:
 
     def _read_work_afresh(self, key: int, snapshot_time: int) -> Work:
         """Read a student's files. `snapshot_time` keeps the cache from outliving a `grade`."""
-        work = read_work(self.folder, self.member(key), written_questions(self.snapshot.graded))
+        work = read_work(self.folder, self.member(key), written_questions(self.snapshot.cohort))
         return work._replace(documents=self.snapshot.earlier_documents.get(key, work.documents))

@@ -9,7 +9,7 @@ from autograder.gradebook.changes import StudentMarks
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.listing import Document
 from autograder.gradebook.member_grades import grade_of
-from autograder.gradebook.members import Class, Member, class_file_time
+from autograder.gradebook.members import Cohort, Member, class_file_time
 from autograder.gradebook.scoring import SubmissionResult
 from autograder.gradebook.store import finished_gradebook
 from autograder.grading.refresh import Say, require_class
@@ -23,7 +23,7 @@ from autograder.parallel.forking import map_on_cores
 class Snapshot:
     """All that marking does not change."""
 
-    graded: Class
+    cohort: Cohort
     # The `class_file_time` that it was read at.
     time: int
     # These three are by the student's key. `automatic` is the grade with nothing entered.
@@ -38,8 +38,8 @@ class Snapshot:
     released: frozenset[str]
 
 
-def written_questions(graded: Class) -> list[str]:
-    return [name for name, question in graded.config.questions.items() if question.manual]
+def written_questions(cohort: Cohort) -> list[str]:
+    return [name for name, question in cohort.config.questions.items() if question.manual]
 
 
 def read_snapshot(folder: Path, say: Say) -> Snapshot:
@@ -47,32 +47,32 @@ def read_snapshot(folder: Path, say: Say) -> Snapshot:
     checked = {}
     earlier_documents = {}
     with finished_gradebook(folder, say) as (book, _):
-        graded = require_class(folder)
+        cohort = require_class(folder)
         time = class_file_time(folder)
-        stored = StoredResults(folder, graded.config, book)
-        for member in graded.members:
+        stored = StoredResults(folder, cohort.config, book)
+        for member in cohort.members:
             checked[member.key] = stored.result(member.work)
             if member.work.earlier:
                 earlier_documents[member.key] = stored.listing(member.work)
 
     automatic = {}
-    for member in graded.members:
-        automatic[member.key] = grade_of(graded, member, StudentMarks(0), checked[member.key])
+    for member in cohort.members:
+        automatic[member.key] = grade_of(cohort, member, StudentMarks(0), checked[member.key])
 
-    handed_in = [member for member in graded.members if not member.work.submission.missing]
-    written = written_questions(graded)
+    handed_in = [member for member in cohort.members if not member.work.submission.missing]
+    written = written_questions(cohort)
     written_groups = _read_written_answers(folder, handed_in, written)
     results = {key: each.result for key, each in checked.items()}
     groups = {}
-    for name in graded.config.questions:
+    for name in cohort.config.questions:
         if name in written:
             groups[name] = written_groups.groups(name)
         else:
             groups[name] = coded_groups(name, handed_in, results)
 
-    members = {member.key: member for member in graded.members}
+    members = {member.key: member for member in cohort.members}
     released = written_groups.released()
-    return Snapshot(graded, time, members, checked, automatic, earlier_documents, groups, released)
+    return Snapshot(cohort, time, members, checked, automatic, earlier_documents, groups, released)
 
 
 def _read_written_answers(folder: Path, members: list[Member], written: list[str]) -> WrittenGroups:

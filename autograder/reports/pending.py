@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from autograder.results import PENDING_KINDS, Kind, Outcome
+from autograder.results import PENDING_KINDS, FailureKind, Outcome
 
 # What staff read.
-CAUSES: dict[Kind, str] = {
+CAUSES: dict[FailureKind, str] = {
     "course": "a fault in the course",
     "machine": "the machine had trouble: grade again",
     "undecided": "the checks cannot tell: a person must mark it",
 }
 # What the student reads.
-WAITING_FOR: dict[Kind, str] = {
+WAITING_FOR: dict[FailureKind, str] = {
     "course": "Waiting for staff to fix a fault in the course.",
     "machine": "Waiting for staff to grade again, as the machine had trouble.",
     "undecided": "Waiting for staff, as the checks cannot tell: a person must mark it.",
@@ -29,7 +29,7 @@ HOW_TO_CLEAR = (
 )
 
 
-def pending_kinds(outcomes: Iterable[Outcome]) -> list[Kind]:
+def pending_kinds(outcomes: Iterable[Outcome]) -> list[FailureKind]:
     """List the pending kinds of failure that occur among `outcomes`, each once."""
     found = {outcome.failure.kind for outcome in outcomes if outcome.failure}
     return [kind for kind in PENDING_KINDS if kind in found]

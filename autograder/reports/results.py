@@ -18,7 +18,7 @@ from autograder.reports.feedback import (
 )
 from autograder.reports.pending import pending_kinds
 from autograder.reports.scores import contenders, lower_is_better
-from autograder.results import Kind, Result
+from autograder.results import FailureKind, Result
 
 # The version of what we put under `extra_data`.
 FORMAT = 1
@@ -78,7 +78,7 @@ def _leaderboard(result: Result) -> list[dict[str, Any]]:
     return row
 
 
-def _pending_causes(result: Result, grade: Grade) -> dict[str, list[Kind]]:
+def _pending_causes(result: Result, grade: Grade) -> dict[str, list[FailureKind]]:
     """Map each pending question that has checks to the kinds of failure that hold it up."""
     causes = {}
     for question in grade.waiting:

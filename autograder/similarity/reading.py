@@ -12,7 +12,7 @@ from autograder.files.names import is_code
 from autograder.gradebook.entries import Entry, GradedClass
 from autograder.gradebook.given import GIVEN, read_index
 from autograder.gradebook.listing import Document
-from autograder.gradebook.members import Class, CountedWork, read_class
+from autograder.gradebook.members import Cohort, CountedWork, read_class
 from autograder.gradebook.migration import earlier_result
 from autograder.gradebook.store import Gradebook, finished_gradebook
 from autograder.lms.matching import StudentIndex
@@ -82,18 +82,18 @@ def codes_of(files: Mapping[str, str]) -> list[Code]:
 class _WorkReader:
     """Reads submissions from the gradebook's listings, which is quicker than from their files."""
 
-    def __init__(self, folder: Path, book: Gradebook, graded: Class | None) -> None:
+    def __init__(self, folder: Path, book: Gradebook, cohort: Cohort | None) -> None:
         self._folder = folder
         self._book = book
-        self._graded = graded
-        self._counted = {member.id: member.work for member in graded.members} if graded else {}
+        self._cohort = cohort
+        self._counted = {member.id: member.work for member in cohort.members} if cohort else {}
 
     def read(self, entry: Entry) -> Work:
         """Return a student's code and wrong answers."""
         counted = self._counted.get(entry.id)
-        if self._graded and counted and counted.earlier:
+        if self._cohort and counted and counted.earlier:
             try:
-                kept = earlier_result(self._folder, counted.earlier, self._graded.config)
+                kept = earlier_result(self._folder, counted.earlier, self._cohort.config)
             except Ungradable:  # It is then named among those that have no code to compare.
                 return Work(entry.id, [])
             result, documents = kept.checked.result, kept.documents

@@ -18,7 +18,7 @@ The answers that a person marks are read apart from the code:
     sections.py      where an answer lies in a Markdown file or a notebook
     pictures.py      its pictures
 
-The worker then turns the program's cells into statements:
+The child then turns the program's cells into statements:
 
     statements.py    the way in: `split_cells`
     cells.py         IPython's syntax, such as prompts and the `%` of a magic

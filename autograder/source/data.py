@@ -14,7 +14,7 @@ from autograder.source.writefiles import written_files
 
 MAX_DATA_BYTES = 20 * MB
 
-# What a release holds at its top. The worker gets the course's own copy of what it may read.
+# What a release holds at its top. The child gets the course's own copy of what it may read.
 _RELEASED = (filenames.RECORDING, filenames.CONFIG, filenames.REQUIREMENTS, "pytest.ini")
 # Hidden files, handouts, whatever was in an inner zip, and plots.
 _NOT_DATA = re.compile(r"(?:^|/)(?:\.|readme\.)|\.zip/|\.png$")

@@ -17,7 +17,7 @@ class Cell(Struct, frozen=True):
 
 
 class Program(Struct, frozen=True):
-    """One implementation of an assignment, ready to be sent to a worker."""
+    """One implementation of an assignment, ready to be sent to a child."""
 
     # The name of the answer file, without its folder.
     file: str

@@ -33,14 +33,10 @@ def explained(
         return result
     # Imported only now, so that a passing check does not wait for them.
     from autograder.student.locating.watching import with_observations
-    from autograder.student.oversights import unanswered, with_oversights
+    from autograder.student.oversights import explain_unanswered
 
     result = with_observations(grader, program, result, questions)
-    without_answer = unanswered(result, questions)
-    if without_answer:
-        stubs = workspace.release.stubs.values()
-        result = with_oversights(result, without_answer, stubs, workspace.files(), history)
-    return result
+    return explain_unanswered(result, workspace.release, workspace.files, history)
 
 
 def _notes_on_file_names(workspace: Workspace) -> list[str]:

@@ -7,7 +7,7 @@ import contextlib
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from autograder.files.notebooks import read_notebook
 from autograder.results import Result
 from autograder.source.outline import outline
 from autograder.source.program import Cell
+from autograder.source.release import Release
 from autograder.source.sources import Source, read_sources
 from autograder.source.statements import split
 
@@ -31,7 +32,23 @@ class _Version(NamedTuple):
     cell: Cell
 
 
-def unanswered(result: Result, questions: list[str]) -> list[str]:
+def explain_unanswered(
+    result: Result,
+    release: Release,
+    read_files: Callable[[], dict[str, bytes]],
+    history: Sequence[Cell] = (),
+) -> Result:
+    """Add a note for each question that has an answer, if the checks found none.
+
+    `read_files` gives the files that hold the answers. It is called only if they are needed.
+    """
+    questions = _unanswered(result, release.questions)
+    if not questions:
+        return result
+    return with_oversights(result, questions, release.stubs.values(), read_files(), history)
+
+
+def _unanswered(result: Result, questions: Iterable[str]) -> list[str]:
     """Give the questions for which the checks found no answer."""
     found = set()
     for outcome in result.outcomes:

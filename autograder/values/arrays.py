@@ -100,6 +100,9 @@ class Arrays(ValueKind):
             return f"{text}  shape {value.shape}"
         return text
 
+    def version_text(self, value: Array) -> str:
+        return "\n".join(value.ravel().tolist()) if value.dtype.kind == "U" else ""
+
     def members(self, value: Array) -> Iterable[Any] | None:
         if value.dtype.names:
             return [value[name] for name in value.dtype.names]

@@ -45,6 +45,10 @@ class Dates(ValueKind):
     def show(self, value: Any, depth: int) -> str:
         return str(value)
 
+    def version_text(self, value: Any) -> str:
+        # The unit of numpy's depends on the version of the library that made it.
+        return "" if isinstance(value, np.generic) else str(value)
+
 
 def same_time(actual: Any, expected: Any) -> bool:
     """Whether two values are the same moment, time of day or duration."""

@@ -117,6 +117,14 @@ class ValueKind:
         """Give the values that this one holds, in a fixed order, or None if it is a leaf."""
         return None
 
+    def version_text(self, value: Any) -> str:
+        """Give a leaf that is no number as text, for a release's version to follow.
+
+        The text must be the same on every machine. With "", a corrected answer of this kind gives
+        no new version.
+        """
+        return ""
+
     def left_out(self, value: Any) -> str:
         """Name what `compare` does not look at in this value, or give "" if it looks at all."""
         return ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import Any
 
-from autograder.values.kind import Comparison, Decoder, Encoder, Json, Mismatch, ValueKind
+from autograder.values.kind import Comparison, Decoder, Encoder, Json, Mismatch, ValueKind, kind_of
 from autograder.values.limits import checked_keys
 from autograder.values.printing import members_differ, show_container, show_member, unlike
 
@@ -38,6 +38,16 @@ class Sets(ValueKind):
     def show(self, value: Set[Any], depth: int) -> str:
         texts = (show_member(member, depth - 1) for member in value)
         return show_container("{}", texts, len(value), depth)
+
+    def version_text(self, value: Set[Any]) -> str:
+        return " ".join(sorted(map(self._member_text, value)))
+
+    def _member_text(self, member: Any) -> str:
+        if isinstance(member, float):
+            return f"{member:.3g}"
+        if isinstance(member, tuple):
+            return f"({','.join(map(self._member_text, member))})"
+        return str(member) if isinstance(member, int) else kind_of(member).version_text(member)
 
 
 def pair_up(actual: Set[Any], expected: Set[Any], comparison: Comparison) -> dict[Any, Any] | None:

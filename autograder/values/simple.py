@@ -62,6 +62,9 @@ class Texts(ValueKind):
     def show(self, value: str | bytes, depth: int) -> str:
         return repr(value[:SHOWN_CHARACTERS])
 
+    def version_text(self, value: str | bytes) -> str:
+        return value if isinstance(value, str) else value.hex()
+
 
 class Slices(ValueKind):
     """`1:3` and `...`, as a check writes them in an index."""

@@ -70,7 +70,11 @@ def test_a_sound_assignment_has_no_faults(tmp_path):
         ("public", "def test_scale_a(:", "test_public.py:5: SyntaxError"),
         ("public", "import absent", "test_public.py:5: ModuleNotFoundError"),
         ("public", "def test_scale_a(match): match.scale_twice(1)", "may not call the student's"),
-        ("public", "def test_scale_a(match): match.scale(object(), 1)", "`student` only"),
+        (
+            "public",
+            "def test_scale_a(match): match.scale(object(), 1)",
+            "through the `student` fixture",
+        ),
         ("public", "def unused(): import hw", "may not import hw"),
         ("public", "def test_scale_a(student): assert student.scale(1, 2) == 3", "the reference"),
         ("public", "def test_scale_a(match): match.scale(np.random.rand(), 1)", "two runs"),

@@ -109,7 +109,8 @@ def graded(request, open_folder):
     toml = COURSE["toml"] + ("" if setup == DEFAULT_LIMITS else "[limits]\nseconds = 2\n")
     make_course(root / "course", **COURSE | {"toml": toml})
     rows = UNTIDY | {name: cells for name, (cells, _) in FAULTY.items()}
-    forms = FORMS if is_ordinary else ("py",)
+    # The two set-ups that are not slow take one form each.
+    forms = {DEFAULT_LIMITS: FORMS, "ordinary user": ("ipynb",)}.get(setup, ("py",))
     write_class(root, rows, forms)
     prefix = []
     if is_ordinary and IS_ROOT:

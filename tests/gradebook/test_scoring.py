@@ -9,7 +9,7 @@ from autograder.course.config import Question, read_config
 from autograder.course.policy import Policy
 from autograder.errors import CourseError
 from autograder.gradebook.grades import Mark
-from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, score
+from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, compute_grade
 from autograder.grading.engine import machine_trouble
 from autograder.results import PENDING_KINDS, Failure, Outcome, Result
 
@@ -20,7 +20,7 @@ RIGHT = SubmissionResult(result())
 
 
 def test_points_are_shared_among_checks():
-    grade = score(SubmissionResult(result(hidden=wrong())), CONFIG)
+    grade = compute_grade(SubmissionResult(result(hidden=wrong())), CONFIG)
     assert [mark.score for mark in grade.marks.values()] == [4, 3]
     assert (grade.status, grade.total, grade.maximum) == ("graded", 7, 10)
 
@@ -39,7 +39,7 @@ def test_points_are_shared_among_checks():
     ],
 )
 def test_lateness(time, days, total):
-    grade = score(RIGHT, LATE, Timing(datetime.fromisoformat(time)))
+    grade = compute_grade(RIGHT, LATE, Timing(datetime.fromisoformat(time)))
     assert (grade.days_late, grade.total, grade.late) == (days, total, days > 0)
 
 
@@ -50,42 +50,46 @@ def test_a_day_of_25_hours_is_one_day():
 
 def test_an_extension_moves_the_deadline():
     timing = Timing(datetime(2026, 3, 4, 12))
-    totals = [score(RIGHT, LATE, timing, Adjustment(extension_days=n)).total for n in (0, 2, 3)]
+    totals = [
+        compute_grade(RIGHT, LATE, timing, Adjustment(extension_days=n)).total for n in (0, 2, 3)
+    ]
     assert totals == [7, 9, 10]
 
 
 def test_late_with_no_time_waits_for_staff():
     flagged = Timing(late=True)
-    grade = score(RIGHT, LATE, flagged)
+    grade = compute_grade(RIGHT, LATE, flagged)
     assert (grade.status, grade.total, grade.so_far) == ("pending", None, 10)
-    assert score(RIGHT, LATE, flagged, Adjustment(days_late=2)).total == 8
-    assert score(RIGHT, LATE, flagged, Adjustment(days_late=0)).total == 10
-    assert score(RIGHT, CONFIG, flagged).total == 10
+    assert compute_grade(RIGHT, LATE, flagged, Adjustment(days_late=2)).total == 8
+    assert compute_grade(RIGHT, LATE, flagged, Adjustment(days_late=0)).total == 10
+    assert compute_grade(RIGHT, CONFIG, flagged).total == 10
 
 
 def test_unknown_lateness_costs_nothing():
-    grade = score(RIGHT, LATE)
+    grade = compute_grade(RIGHT, LATE)
     assert (grade.total, grade.days_late, grade.late) == (10, None, False)
 
 
 def test_unmarked_work_is_pending_and_a_zero_is_a_mark():
-    grade = score(RIGHT, WRITTEN)
+    grade = compute_grade(RIGHT, WRITTEN)
     assert (grade.status, grade.total, grade.waiting) == ("pending", None, ("essay",))
-    assert score(RIGHT, WRITTEN, adjustment=Adjustment({"essay": 0})).total == 10
-    assert score(SubmissionResult(status="missing"), WRITTEN).total == 0
+    assert compute_grade(RIGHT, WRITTEN, adjustment=Adjustment({"essay": 0})).total == 10
+    assert compute_grade(SubmissionResult(status="missing"), WRITTEN).total == 0
 
 
 @pytest.mark.parametrize("kind", PENDING_KINDS)
 def test_a_failure_that_is_not_the_students_is_not_a_zero(kind):
-    grade = score(SubmissionResult(result(hidden=Failure(kind, "KeyError"))), CONFIG)
+    grade = compute_grade(SubmissionResult(result(hidden=Failure(kind, "KeyError"))), CONFIG)
     assert (grade.status, grade.marks["ridge"].score, grade.so_far) == ("pending", None, 4)
 
 
 def test_overrides_win():
     timing = Timing(datetime(2026, 3, 2, 12))
-    assert score(RIGHT, LATE, timing, Adjustment({"slope": 1})).total == 6.3
-    assert score(RIGHT, LATE, timing, Adjustment(total=9.5)).total == 9.5
-    grade = score(SubmissionResult(status="ungradable"), WRITTEN, adjustment=Adjustment(total=0))
+    assert compute_grade(RIGHT, LATE, timing, Adjustment({"slope": 1})).total == 6.3
+    assert compute_grade(RIGHT, LATE, timing, Adjustment(total=9.5)).total == 9.5
+    grade = compute_grade(
+        SubmissionResult(status="ungradable"), WRITTEN, adjustment=Adjustment(total=0)
+    )
     assert (grade.status, grade.total) == ("graded", 0)
 
 
@@ -128,28 +132,31 @@ def test_a_doubtful_policy_is_refused(tmp_path, lines, message):
 @pytest.mark.parametrize("status", ["ungradable", "missing"])
 def test_a_written_mark_does_not_settle_code_that_never_ran(status):
     run = SubmissionResult(status=status)
-    assert score(run, WRITTEN, adjustment=Adjustment({"essay": 3})).status == status
-    assert score(run, WRITTEN, adjustment=Adjustment({"essay": 3, "slope": 0})).status == "graded"
+    assert compute_grade(run, WRITTEN, adjustment=Adjustment({"essay": 3})).status == status
+    assert (
+        compute_grade(run, WRITTEN, adjustment=Adjustment({"essay": 3, "slope": 0})).status
+        == "graded"
+    )
 
 
 def test_a_grader_that_died_is_the_machines_trouble():
     checked = machine_trouble(WRITTEN, "Killed.")
-    assert {outcome.failure.kind for outcome in checked.faults} == {"machine"}
-    assert score(checked, WRITTEN).waiting == ("slope", "ridge", "essay")
+    assert checked.pending_kinds == {"machine"}
+    assert compute_grade(checked, WRITTEN).waiting == ("slope", "ridge", "essay")
 
 
 def test_a_question_that_no_check_judged_is_pending():
     config = replace(CONFIG, questions=CONFIG.questions | {"lasso": Question(3)})
-    grade = score(RIGHT, config)
+    grade = compute_grade(RIGHT, config)
     assert (grade.status, grade.waiting, grade.so_far) == ("pending", ("lasso",), 10)
-    assert score(SubmissionResult(), CONFIG).waiting == ("slope", "ridge")
-    assert score(RIGHT, config, adjustment=Adjustment({"lasso": 1})).total == 11
-    assert score(SubmissionResult(status="ungradable"), config).total == 0
+    assert compute_grade(SubmissionResult(), CONFIG).waiting == ("slope", "ridge")
+    assert compute_grade(RIGHT, config, adjustment=Adjustment({"lasso": 1})).total == 11
+    assert compute_grade(SubmissionResult(status="ungradable"), config).total == 0
 
 
 def test_partial_credit_earns_its_share():
     outcome = Outcome("accuracy", "slope", "", failure=wrong(), partial_credit=0.25)
-    mark = score(SubmissionResult(Result((outcome,))), CONFIG).marks["slope"]
+    mark = compute_grade(SubmissionResult(Result((outcome,))), CONFIG).marks["slope"]
     assert (mark.score, mark.full) == (1, False)
 
 
@@ -168,21 +175,21 @@ def test_partial_credit_earns_its_share():
 )
 def test_a_question_worth_nothing_is_passed_only_if_it_is_right(checked, entered, expected):
     config = replace(CONFIG, questions=CONFIG.questions | {"ridge": Question(0)})
-    mark = score(checked, config, adjustment=Adjustment(entered)).marks["ridge"]
+    mark = compute_grade(checked, config, adjustment=Adjustment(entered)).marks["ridge"]
     assert (mark.score, mark.full) == expected
 
 
 def test_a_written_question_worth_nothing_holds_up_no_grade_and_gets_no_tick_unread():
     config = replace(CONFIG, questions=CONFIG.questions | {"survey": Question(0, manual=True)})
-    grade = score(RIGHT, config)
+    grade = compute_grade(RIGHT, config)
     assert (grade.status, grade.total, grade.marks["survey"].full) == ("graded", 10, False)
-    assert score(RIGHT, config, adjustment=Adjustment({"survey": 0})).marks["survey"].full
-    assert not score(SubmissionResult(status="missing"), config).marks["survey"].full
+    assert compute_grade(RIGHT, config, adjustment=Adjustment({"survey": 0})).marks["survey"].full
+    assert not compute_grade(SubmissionResult(status="missing"), config).marks["survey"].full
 
 
 def test_full_points_pass_even_if_a_check_without_weight_fails():
     outcomes = (Outcome("a", "slope", ""), Outcome("b", "slope", "", weight=0, failure=wrong()))
-    assert score(SubmissionResult(Result(outcomes)), CONFIG).marks["slope"].full
+    assert compute_grade(SubmissionResult(Result(outcomes)), CONFIG).marks["slope"].full
 
 
 def test_a_mark_that_was_stored_with_three_fields_is_read():

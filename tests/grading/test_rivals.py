@@ -104,6 +104,6 @@ def test_downloads_whose_files_have_to_be_put_together_get_full_marks(engine, gr
     ]
     for number, files in enumerate(downloads):
         download = read_download(write_zip(tmp_path / f"{number}.zip", files))
-        work = combine(download.attempts, lms_named(download.kind), engine.release)
+        work = combine(download.attempts, lms_named(download.lms_name), engine.release)
         result = grade({name: data.decode() for name, data in read_files(work).items()})
         assert has_full_marks(result), files

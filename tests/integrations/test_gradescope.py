@@ -224,6 +224,12 @@ def test_scores_equal_those_of_grade(course, hand_in, tmp_path):
     assert "A square is never negative." in str(results["hidden-wrong"])
 
 
+def test_a_student_is_told_why_an_answer_did_not_count(hand_in):
+    first_line = next(line for line in RIGHT.split("\n") if line.startswith("def "))
+    results = hand_in(f"{RIGHT}\n{first_line}\n    raise NotImplementedError\n")
+    assert "replaces your answer" in results["output"]
+
+
 def test_student_code_reads_no_secret_and_writes_nowhere_shared(hand_in):
     results = hand_in(PEEKING)
     assert results["score"] == 10, visible(results)

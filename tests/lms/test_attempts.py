@@ -22,7 +22,7 @@ def work(*downloads):
     """Each student's combined work, by id."""
     found = [read_download(path) for path in downloads]
     attempts = [attempt for download in found for attempt in download.attempts]
-    system = lms_named(found[0].kind)
+    system = lms_named(found[0].lms_name)
     return {id: combine(own, system, RELEASE) for id, own in by_id(attempts).items()}
 
 
@@ -174,14 +174,14 @@ def test_a_file_that_canvas_renamed_has_the_name_that_the_code_opens(
 def test_canvas_group_work_that_is_graded_individually(tmp_path):
     names = ["ableann_4801_990040_knn.py", "bakerbo_LATE_4802_990040_knn.py"]
     download = read_download(write_zip(tmp_path / "in.zip", dict.fromkeys(names, NEW)))
-    assert download.kind == "Canvas"
+    assert download.lms_name == "Canvas"
     assert [(row.id, row.late) for row in download.attempts] == [("4801", False), ("4802", True)]
 
 
 @pytest.mark.parametrize("shared, count", [(2026, 2), (301, 20)])
 def test_a_year_or_a_course_number_is_no_attachment_id(tmp_path, shared, count):
     files = {f"s{n}_{4801 + n}_{shared}_knn.py": NEW for n in range(count)}
-    assert read_download(write_zip(tmp_path / "in.zip", files)).kind == "plain"
+    assert read_download(write_zip(tmp_path / "in.zip", files)).lms_name == "plain"
 
 
 @pytest.mark.parametrize("write", [write_zip, write_tree])

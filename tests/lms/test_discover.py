@@ -57,7 +57,7 @@ def test_each_download_is_recognised(tmp_path, form, build, kind, key, sheet, ti
             archive.extractall(tmp_path / "out" / "wrapper")
     path = {"zip": path, "unzipped": tmp_path / "out"}.get(form, path.parent)
     intake = pickle.loads(pickle.dumps(find_submissions(path)))
-    assert intake.kind == kind
+    assert intake.lms_name == kind
     assert "3 submissions" in intake.summary
     assert [row.submitted for row in intake.submissions] == [time] * 3
     assert contents(path) == {getattr(person(i), key): {"knn.py": SOURCES[i]} for i in range(3)}

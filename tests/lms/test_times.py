@@ -73,7 +73,7 @@ def sheet(path, rows, newer=()):
 
 def matched(download, policy=POLICY, **sheets):
     found = read_download(download)
-    return match_class(found.attempts, found.kind, policy=policy, **sheets).submissions
+    return match_class(found.attempts, found.lms_name, policy=policy, **sheets).submissions
 
 
 def days_late(row):

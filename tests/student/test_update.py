@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from courses import ROOT, autograder, run
+from courses import ROOT, autograder, make_course, run
 from every_kind import answered, make_every_kind, release
 from kernels import states
 from notebooks import notebook
@@ -80,6 +80,31 @@ def student(folder, *arguments, **options):
 def version_of(root, *replacements, **files):
     with recorded(make_every_kind(root, *replacements, **files)) as grader:
         return grader.recording.version
+
+
+@pytest.mark.parametrize(
+    "answer, alike, corrected",
+    [
+        ("{'a', 'b', (1, 0.5)}", "{(1, 0.5 + 1e-12), 'b', 'a'}", "{'a', 'b', (2, 0.5)}"),
+        ("date(2026, 1, 2)", "date.fromisoformat('2026-01-02')", "date(2026, 1, 3)"),
+        ("b'a'", "bytearray(b'a')", "b'b'"),
+        ("np.array(['a', 'b'])", "np.array(['a', 'b'], 'U9')", "np.array(['a', 'c'])"),
+    ],
+)
+def test_the_version_follows_answers_that_are_not_numbers(answer, alike, corrected, tmp_path):
+    def version(folder, value):
+        imports = "from datetime import date\nimport numpy as np\n"
+        function = f"def f():\n    # BEGIN SOLUTION\n    return {value}\n    # END SOLUTION\n"
+        assignment = make_course(
+            tmp_path / folder,
+            toml='title = "T"\n[questions]\nf = { points = 1 }\n',
+            solution=imports + function,
+            public="def test_f(match): match.f()",
+        )
+        with recorded(assignment) as grader:
+            return grader.recording.version
+
+    assert version("a", answer) == version("b", alike) != version("c", corrected)
 
 
 def test_the_version_follows_what_students_get(releases, tmp_path):

@@ -10,10 +10,10 @@ from autograder.lms.times import GivenSheet
 
 def find_submissions(path, roster=None):
     download = read_download(path, roster)
-    lms = lms_named(download.kind)
+    lms = lms_named(download.lms_name)
     submissions = [combine(own, lms) for own in by_id(download.attempts).values()]
-    found = match_class(submissions, download.kind, roster=roster and GivenSheet(roster))
-    told = {"kind": download.kind, "summary": download.summary, "notes": download.notes}
+    found = match_class(submissions, download.lms_name, roster=roster and GivenSheet(roster))
+    told = {"lms_name": download.lms_name, "summary": download.summary, "notes": download.notes}
     return SimpleNamespace(submissions=found.submissions, **told)
 
 

@@ -11,7 +11,7 @@ import notebooks
 from notebooks import code, markdown, raw
 
 from autograder.files.archives import zip_bytes
-from autograder.gradebook.scoring import SubmissionResult, score
+from autograder.gradebook.scoring import SubmissionResult, compute_grade
 from autograder.integrations.otter.run.engine import OtterEngine
 
 
@@ -69,7 +69,7 @@ def open_engine(archive, settings=""):
 
 def marks(engine, result):
     """Return each question's score, or None where it is pending."""
-    grade = score(SubmissionResult(result), engine.config)
+    grade = compute_grade(SubmissionResult(result), engine.config)
     return {name: mark.score for name, mark in grade.marks.items()}
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from autograder.course.config import Config, Question
 from autograder.course.policy import Policy
 from autograder.gradebook.entries import Entry, GradedClass
-from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, score
+from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, compute_grade
 from autograder.gradebook.slip_days import SlipDays, apply_slip_days
 from autograder.lms.submission import Student
 from autograder.term.settings import read_settings
@@ -26,7 +26,7 @@ def one_student(name, day=1, points=10, maximum=10, late=0, total=None, rate=10)
     policy = replace(POLICY, due=f"2026-03-{day:02}", percent_per_day=rate)
     config = Config(name, {"q": Question(maximum)}, policy=policy)
     entered = Adjustment({} if points is None else {"q": points}, total, days_late=late)
-    grade = score(SubmissionResult(), config, Timing(late=True), entered)
+    grade = compute_grade(SubmissionResult(), config, Timing(late=True), entered)
     return GradedClass(name, name, "plain", [Entry("a", Student("a"), "a", grade)], policy=policy)
 
 

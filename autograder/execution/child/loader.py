@@ -37,7 +37,7 @@ class Loader:
         self.other_own_modules: set[str] = set()
         # Applied to the tree of each statement, just before it is compiled.
         self.rewrite: Rewrite | None = None
-        # Statements that ended an earlier worker, by their number, and how.
+        # Statements that ended an earlier child, by their number, and how.
         self.left_out: dict[int, str] = {}
         # Says whether a statement may run. The host answers, since it keeps the time.
         self.admit: Callable[[BeforeStatement], bool] = lambda statement: True
@@ -185,7 +185,7 @@ class Loader:
         try:
             _execute(statement.code, namespace)
         except (MemoryError, KeyboardInterrupt):
-            raise  # Its memory may still be in use, so only a new worker can go on without it.
+            raise  # Its memory may still be in use, so only a new child can go on without it.
         except BaseException as error:
             self.on_error(error)
             self._fail_with(statement, error, namespace)

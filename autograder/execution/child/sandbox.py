@@ -1,7 +1,7 @@
 """Confinement on Linux. `docs/confinement.md` says what each layer is for.
 
-`Sandbox()` does the slow preparation once, in the zygote. For each worker, the zygote calls
-`prepare` before the fork and `clear_up` after its end, and the worker itself calls `enter`.
+`Sandbox()` does the slow preparation once, in the zygote. For each child, the zygote calls
+`prepare` before the fork and `clear_up` after its end, and the child itself calls `enter`.
 """
 
 from __future__ import annotations
@@ -70,7 +70,7 @@ class _Filter(ctypes.Structure):
 
 
 class Sandbox:
-    """Landlock's rules for files, a uid of its own for root's workers, and a seccomp filter."""
+    """Landlock's rules for files, a uid of its own for root's children, and a seccomp filter."""
 
     def __init__(self, readable: Iterable[str]) -> None:
         self._uids = spare_uids()
@@ -85,7 +85,7 @@ class Sandbox:
             self._file_rules(".").close()  # The first set of rules takes longest to make.
 
     def prepare(self, scratch: str) -> None:
-        """Choose the uid of the worker that will use this folder, and give it the folder."""
+        """Choose the uid of the child that will use this folder, and give it the folder."""
         if self._uids:
             uid = self._uid_by_scratch[scratch] = self._uids.take()
             os.chown(scratch, uid, uid)
@@ -110,7 +110,7 @@ class Sandbox:
         _prctl(_PR_SET_SECCOMP, 2, ctypes.addressof(self.filter))
 
     def clear_up(self, scratch: str) -> None:
-        """Free the uid of a worker that has ended, once nothing is left that belongs to it."""
+        """Free the uid of a child that has ended, once nothing is left that belongs to it."""
         if self._uids:
             uid = self._uid_by_scratch.pop(scratch)
             if not self.has_landlock:
@@ -137,7 +137,7 @@ def _outermost(paths: Iterable[str]) -> list[Path]:
 
 
 def _sweep(uid: int) -> None:
-    """Remove what a worker left in shared folders, which only Landlock keeps it out of."""
+    """Remove what a child left in shared folders, which only Landlock keeps it out of."""
     for folder in {*SHARED_FOLDERS, tempfile.gettempdir()}:
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
@@ -147,7 +147,7 @@ def _sweep(uid: int) -> None:
 
 
 def _drop_capabilities() -> None:
-    """Give up root's powers, in a worker that has no other uid to change to."""
+    """Give up root's powers, in a child that has no other uid to change to."""
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
     empty_sets = (ctypes.c_uint32 * 6)()
     if _libc.capset(header, empty_sets):
@@ -184,7 +184,7 @@ def _prctl(option: int, *arguments: int) -> None:
 
 
 def _seccomp_filter() -> bytes:
-    """Give the filter as BPF code, which each worker can install without libseccomp."""
+    """Give the filter as BPF code, which each child can install without libseccomp."""
     try:
         import pyseccomp as seccomp  # It raises if libseccomp is missing, which only this needs.
     except RuntimeError:

@@ -167,7 +167,7 @@ class Server(Endpoint):
         # The reference's helpers, and whatever a function of the check calls back, give their
         # numbers in the types that plain Python would.
         keeps_numpy_scalars = self._serves_helpers or self.depth > 1
-        stays = self._is_own_container if request.wants_object else None
+        stays = self._is_the_programs_container if request.wants_object else None
         # A generator runs only now, so this too is part of the call.
         answer = Kept(answer) if request.keeps_answer else answer
         reply.value = self.encode(answer, keeps_numpy_scalars, stays)
@@ -238,13 +238,14 @@ class Server(Endpoint):
 
         return function
 
-    def is_own(self, value: Any) -> bool:
+    def is_the_programs(self, value: Any) -> bool:
         if isinstance(value, enum.Enum):
             return False  # A member is data, which its class merely gives a name.
         return isinstance(value, _FUNCTIONS) or self.program.loader.defines(type(value))
 
-    def _is_own_container(self, value: Any) -> bool:
-        return isinstance(value, dict | list | tuple | set | np.ndarray) and self.is_own(value)
+    def _is_the_programs_container(self, value: Any) -> bool:
+        is_container = isinstance(value, dict | list | tuple | set | np.ndarray)
+        return is_container and self.is_the_programs(value)
 
     # These differ for a server that shares its process with a notebook or a debugger.
 

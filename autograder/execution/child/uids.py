@@ -1,4 +1,4 @@
-"""Find uids for root's workers, so that each runs as a user that nobody else is."""
+"""Find uids for root's children, so that each runs as a user that nobody else is."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ HIGH_UIDS = range(1_900_000_000, 1_910_000_000)
 LOW_UIDS = range(61_184, 65_520)
 
 # CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_FOWNER, CAP_KILL, CAP_SETGID and CAP_SETUID, by number. It takes
-# them all to give a worker a uid, to end it, and to remove its files.
+# them all to give a child a uid, to end it, and to remove its files.
 _CAPABILITIES_NEEDED = (0, 1, 3, 5, 6, 7)
 _MOST_TRIES = 1000
 
@@ -33,7 +33,7 @@ class Uids:
         self._idle: list[int] = []
 
     def take(self) -> int:
-        """Give a uid that no living worker has."""
+        """Give a uid that no living child has."""
         if self._idle:
             return self._idle.pop()
         for _ in range(_MOST_TRIES):
@@ -63,7 +63,7 @@ class Uids:
 
 
 def spare_uids() -> Uids | None:
-    """Give the uids that workers can take, or None if they must keep this process's own."""
+    """Give the uids that children can take, or None if they must keep this process's own."""
     if os.geteuid() != 0 or not _may_change_user():
         return None
     for candidates in (HIGH_UIDS, LOW_UIDS):

@@ -40,7 +40,7 @@ from autograder.execution.protocol.messages import (
     encode_message,
 )
 from autograder.execution.protocol.pipes import Garbled
-from autograder.results import PENDING_KINDS, Failure, Kind
+from autograder.results import PENDING_KINDS, Failure, FailureKind
 from autograder.source.program import Program
 from autograder.values.limits import WireError
 from autograder.values.printing import clip
@@ -274,7 +274,7 @@ class Worker(Endpoint):
         if fault.fatal:
             self.stop()
         # Only the trusted side may say that a failure is not the student's.
-        kind: Kind = "raised" if fault.kind in PENDING_KINDS else fault.kind
+        kind: FailureKind = "raised" if fault.kind in PENDING_KINDS else fault.kind
         raise _FAILED_AS.get(fault.error, Failed)(Failure(kind, clip(fault.reason), where=where))
 
     def _take_note(self, reply: Reply) -> None:

@@ -20,12 +20,12 @@ MOST_LABEL_CHARACTERS = 60
 class Remote(Handle):
     """A function or object on the other side. It can be called, and its public names read."""
 
-    def __init__(self, endpoint: Endpoint, number: int, label: str, is_own: bool) -> None:
+    def __init__(self, endpoint: Endpoint, number: int, label: str, is_the_programs: bool) -> None:
         self._endpoint = endpoint
         self._number = number
         self._label = self.__name__ = label
         # It is a function, or an object of a class that the program itself defines.
-        self._is_own = is_own
+        self._is_the_programs = is_the_programs
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._endpoint.call(self, args, kwargs)
@@ -82,7 +82,7 @@ class Endpoint:
         """Have the other side do something, and give what that gave."""
         raise NotImplementedError
 
-    def is_own(self, value: Any) -> bool:
+    def is_the_programs(self, value: Any) -> bool:
         """Whether a value is a function, or an object of a class of this side's program."""
         return False
 
@@ -181,16 +181,16 @@ class Endpoint:
             self._numbers_by_id[id(value)] = self._last_number
             self.exported[self._last_number] = value
         label = value._label if isinstance(value, Remote) else label_of(type(value).__name__)
-        return ["mine", self._numbers_by_id[id(value)], label, self.is_own(value)]
+        return ["mine", self._numbers_by_id[id(value)], label, self.is_the_programs(value)]
 
     def _resolve(self, handle: Any) -> Any:
         match handle:
             case ["yours", int(number)]:
                 return self.exported[number]
-            case ["mine", int(number), str(label), bool(is_own)]:
+            case ["mine", int(number), str(label), bool(is_the_programs)]:
                 if number not in self._remotes:
                     label = clip(label, MOST_LABEL_CHARACTERS)
-                    stand_in = self.stand_in_for(Remote(self, number, label, is_own))
+                    stand_in = self.stand_in_for(Remote(self, number, label, is_the_programs))
                     self._remotes[number] = stand_in
                     self._remote_numbers_by_id[id(stand_in)] = number
                 return self._remotes[number]

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from autograder.course.config import Limits
-from autograder.results import Kind
+from autograder.results import FailureKind
 from autograder.source.moments import Moments
 from autograder.source.program import Program
 
@@ -193,7 +193,7 @@ class BeforeStatement(Struct, tag=True):
 class Fault(Struct, array_like=True):
     """Why a request gave no answer."""
 
-    kind: Kind
+    kind: FailureKind
     reason: str
     where: str = ""
     # The nearest of the exceptions in `exceptions.PORTABLE_ERRORS`.

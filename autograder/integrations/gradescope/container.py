@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -22,7 +23,7 @@ from autograder.execution.child.sandbox import SHARED_FOLDERS
 from autograder.execution.host.probe import TRUST
 from autograder.files.uploads import read_folder
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, score
+from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, compute_grade
 from autograder.grading.unread import READ_ERRORS, unread_result
 from autograder.integrations.gradescope import staging
 from autograder.integrations.gradescope.metadata import Metadata, read_metadata
@@ -33,6 +34,7 @@ from autograder.results import Result
 from autograder.source.answer import choose_work
 from autograder.source.program import Program
 from autograder.source.release import Release
+from autograder.student.oversights import explain_unanswered
 
 HOME = Path("/autograder")
 VENV = HOME / "venv"
@@ -99,15 +101,25 @@ def _read_program(assignment: Assignment, recording: Recording) -> Program:
     return choose_work(files, Release.of(assignment, recording)).program
 
 
+def _answer_files(release: Release) -> dict[str, bytes]:
+    """Read again the files that hold the answers."""
+    files = read_folder(SUBMISSION)
+    work = choose_work(files, release)
+    return {path: files[path] for path in work.answer_paths}
+
+
 def _run_checks(
     program: Program, assignment: Assignment, recording: Recording, metadata: Metadata
 ) -> tuple[SubmissionResult, Results]:
     """Run the public checks and then all of them. Return what they found, and what to write."""
     secrets = [*assignment.reference_paths, SOURCE / RECORDING, SUBMISSION, METADATA, RESULTS]
+    release = Release.of(assignment, recording)
     with open_grader(assignment, recording, confined=True, secrets=secrets) as grader:
         # The public checks get a pass of their own. In a full pass, a hidden failure changes the
         # advice, and even the outcomes of public checks.
-        public = SubmissionResult(grader.grade(program, grader.public_checks()))
+        result = grader.grade(program, grader.public_checks())
+        read_files = partial(_answer_files, release)
+        public = SubmissionResult(explain_unanswered(result, release, read_files))
         public_grade = _score(public, assignment, metadata)
         if not any(check.hidden for check in grader.checks):
             return public, to_results(public.result, public_grade)
@@ -127,7 +139,7 @@ def _score(checked: SubmissionResult, assignment: Assignment, metadata: Metadata
     coded_questions = {name: config.questions[name] for name in assignment.questions}
     config = replace(config, questions=coded_questions)
     extension = Adjustment(extension_days=metadata.extension_days(config.policy))
-    return score(checked, config, Timing(metadata.created_at), extension)
+    return compute_grade(checked, config, Timing(metadata.created_at), extension)
 
 
 def _tell_staff(result: Result) -> None:
@@ -148,7 +160,7 @@ def _close_container() -> None:
             _close_to_others(folder)
     _close_writable_places()
     _close_environments()
-    # Workers must be able to pass through these two, to the venv and to their scratch folders.
+    # Student code must be able to pass through these two, to the venv and to its scratch folder.
     tempfile.tempdir = tempfile.mkdtemp(prefix="scratch-", dir=HOME)
     os.chmod(tempfile.tempdir, 0o711)
     os.chmod(HOME, 0o711)
