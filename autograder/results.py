@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
@@ -176,6 +177,12 @@ class Result(Struct, frozen=True, omit_defaults=True, dict=True):
         Everything that a student receives is rendered from this copy.
         """
         return replace(self, outcomes=tuple(map(_redact, self.outcomes)))
+
+
+def pending_kinds(outcomes: Iterable[Outcome]) -> list[FailureKind]:
+    """List the pending kinds of failure that occur among `outcomes`, each once."""
+    found = {outcome.failure.kind for outcome in outcomes if outcome.failure}
+    return [kind for kind in PENDING_KINDS if kind in found]
 
 
 def score_text(score: Score) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from autograder.course.config import Config, Question
 from autograder.course.policy import Policy
 from autograder.gradebook.grades import DIGITS, LATE_PENALTY, STAFF_CHECK, Grade, Mark, Status
-from autograder.results import FailureKind, Outcome, Result
+from autograder.results import Outcome, Result, pending_kinds
 
 
 class SubmissionResult(Struct, frozen=True, omit_defaults=True):
@@ -21,15 +21,9 @@ class SubmissionResult(Struct, frozen=True, omit_defaults=True):
     reason: str = ""
 
     @property
-    def pending_kinds(self) -> set[FailureKind]:
-        """The ways in which checks failed through no fault of the student's."""
-        pending = [outcome.failure for outcome in self.result.outcomes if outcome.pending]
-        return {failure.kind for failure in pending if failure}
-
-    @property
     def met_machine_trouble(self) -> bool:
         """Whether any check failed because the machine did."""
-        return "machine" in self.pending_kinds
+        return "machine" in pending_kinds(self.result.outcomes)
 
 
 class Adjustment(Struct, frozen=True, omit_defaults=True):

@@ -23,6 +23,7 @@ from autograder.gradebook.given import GIVEN
 from autograder.gradebook.listing import Document
 from autograder.gradebook.scoring import SubmissionResult
 from autograder.gradebook.series import Combined
+from autograder.results import pending_kinds
 
 T = TypeVar("T")
 
@@ -85,7 +86,7 @@ class Gradebook:
 
     def put_run(self, digest: str, fingerprint: str, checked: SubmissionResult) -> None:
         """Store a submission's result. One that another run could mend is only for the reports."""
-        if not checked.pending_kinds.isdisjoint(RUN_AGAIN):
+        if any(kind in RUN_AGAIN for kind in pending_kinds(checked.result.outcomes)):
             fingerprint = NEVER_CURRENT
         values = [digest, fingerprint, _encode(checked)]
         self._connection.execute("REPLACE INTO runs VALUES (?, ?, ?)", values)

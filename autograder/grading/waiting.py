@@ -10,8 +10,8 @@ from autograder.gradebook.store import finished_gradebook
 from autograder.grading.refresh import Say, require_class
 from autograder.grading.stored import StoredResults
 from autograder.reports.overview import reasons_for_a_person
-from autograder.reports.pending import HOW_TO_CLEAR, pending_kinds
-from autograder.results import FailureKind, Result
+from autograder.reports.pending import HOW_TO_CLEAR
+from autograder.results import FailureKind, Result, pending_kinds
 
 _NEXT_STEPS: dict[FailureKind, str] = {
     "course": "{question} met a fault in the course. Mend it, and run `grade` again.",

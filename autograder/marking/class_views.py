@@ -18,7 +18,8 @@ from autograder.marking.rendering import render
 from autograder.marking.saving import unsettled
 from autograder.marking.session import Session
 from autograder.reports.overview import reasons_for_a_person
-from autograder.reports.pending import CAUSES, pending_kinds
+from autograder.reports.pending import CAUSES
+from autograder.results import pending_kinds
 
 
 class Need(NamedTuple):

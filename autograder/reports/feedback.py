@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from autograder.gradebook.grades import STAFF_CHECK, Explanation, Grade, Mark
 from autograder.reports.amounts import count, number, signed
-from autograder.reports.pending import WAITING_FOR, pending_kinds
-from autograder.results import Failure, Outcome, Result, score_text
+from autograder.reports.pending import WAITING_FOR
+from autograder.results import Failure, Outcome, Result, pending_kinds, score_text
 
 # Failures of these kinds tell of one case. The others read the same whichever check met them.
 _ABOUT_ONE_CASE = ("wrong", "course", "undecided")

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from autograder.results import PENDING_KINDS, FailureKind, Outcome
+from autograder.results import FailureKind
 
 # What staff read.
 CAUSES: dict[FailureKind, str] = {
@@ -27,9 +25,3 @@ HOW_TO_CLEAR = (
     "To clear a doubt, correct the student's marks in marks.csv if they need it, "
     "type yes under confirm in their row, and grade or export again."
 )
-
-
-def pending_kinds(outcomes: Iterable[Outcome]) -> list[FailureKind]:
-    """List the pending kinds of failure that occur among `outcomes`, each once."""
-    found = {outcome.failure.kind for outcome in outcomes if outcome.failure}
-    return [kind for kind in PENDING_KINDS if kind in found]

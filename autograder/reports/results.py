@@ -16,9 +16,8 @@ from autograder.reports.feedback import (
     slip_day_remark,
     student_feedback,
 )
-from autograder.reports.pending import pending_kinds
 from autograder.reports.scores import contenders, lower_is_better
-from autograder.results import FailureKind, Result
+from autograder.results import FailureKind, Result, pending_kinds
 
 # The version of what we put under `extra_data`.
 FORMAT = 1

@@ -11,7 +11,7 @@ from autograder.errors import CourseError
 from autograder.gradebook.grades import Mark
 from autograder.gradebook.scoring import Adjustment, SubmissionResult, Timing, compute_grade
 from autograder.grading.engine import machine_trouble
-from autograder.results import PENDING_KINDS, Failure, Outcome, Result
+from autograder.results import PENDING_KINDS, Failure, Outcome, Result, pending_kinds
 
 POLICY = Policy("2026-03-01 23:59", "America/Los_Angeles", 15, percent_per_day=10, max_percent=30)
 LATE = replace(CONFIG, policy=POLICY)
@@ -141,7 +141,7 @@ def test_a_written_mark_does_not_settle_code_that_never_ran(status):
 
 def test_a_grader_that_died_is_the_machines_trouble():
     checked = machine_trouble(WRITTEN, "Killed.")
-    assert checked.pending_kinds == {"machine"}
+    assert pending_kinds(checked.result.outcomes) == ["machine"]
     assert compute_grade(checked, WRITTEN).waiting == ("slope", "ridge", "essay")
 
 

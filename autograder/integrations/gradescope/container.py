@@ -57,13 +57,15 @@ def grade_submission() -> None:
 
     _write_results(staging.unfinished(), metadata.counted)
     recording = Recording.read(SOURCE / RECORDING)
+    release = Release.of(assignment, recording)
     try:
-        program = _read_program(assignment, recording)
+        # The other files are let go, as they can fill a sixth of the memory.
+        program = choose_work(read_folder(SUBMISSION), release).program
     except READ_ERRORS as error:
         checked = unread_result(assignment.config, error)
         results = to_results(checked.result, _score(checked, assignment, metadata))
     else:
-        checked, results = _run_checks(program, assignment, recording, metadata)
+        checked, results = _run_checks(program, assignment, recording, release, metadata)
     _tell_staff(checked.result)
 
     counted = metadata.counted
@@ -95,12 +97,6 @@ def _the_assignment() -> Assignment:
     return assignment
 
 
-def _read_program(assignment: Assignment, recording: Recording) -> Program:
-    """Find the answer. The other files are let go, as they can fill a sixth of the memory."""
-    files = read_folder(SUBMISSION)
-    return choose_work(files, Release.of(assignment, recording)).program
-
-
 def _answer_files(release: Release) -> dict[str, bytes]:
     """Read again the files that hold the answers."""
     files = read_folder(SUBMISSION)
@@ -109,11 +105,14 @@ def _answer_files(release: Release) -> dict[str, bytes]:
 
 
 def _run_checks(
-    program: Program, assignment: Assignment, recording: Recording, metadata: Metadata
+    program: Program,
+    assignment: Assignment,
+    recording: Recording,
+    release: Release,
+    metadata: Metadata,
 ) -> tuple[SubmissionResult, Results]:
     """Run the public checks and then all of them. Return what they found, and what to write."""
     secrets = [*assignment.reference_paths, SOURCE / RECORDING, SUBMISSION, METADATA, RESULTS]
-    release = Release.of(assignment, recording)
     with open_grader(assignment, recording, confined=True, secrets=secrets) as grader:
         # The public checks get a pass of their own. In a full pass, a hidden failure changes the
         # advice, and even the outcomes of public checks.
